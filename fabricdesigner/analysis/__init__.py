@@ -1,0 +1,1 @@
+"""Everything that follows from a Design: lengths, parts, metrics, the bill and findings."""

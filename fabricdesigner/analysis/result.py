@@ -1,0 +1,190 @@
+"""An Analysis. Per-link results are integer columns, so that it crosses processes quickly."""
+
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from fabricdesigner.catalog.parts import Medium
+from fabricdesigner.model.design import Ref
+
+Severity = Literal["error", "warning", "info"]
+BillKind = Literal["switch", "node", "rack", "module", "cable", "other"]
+NONE = -1  # in a column that indexes a table
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    pass
+
+
+class Finding(Result, frozen=True):
+    rule: str
+    severity: Severity
+    message: str
+    remedy: str
+    refs: tuple[Ref, ...] = ()
+
+
+class Part(Result, frozen=True):
+    """A module, or a cable of one length."""
+
+    number: str
+    key: str  # of its catalog entry
+    kind: Literal["module", "cable"]
+    description: str
+    medium: Medium
+    ends: str  # plugs or connectors, such as "MPO-12/APC"
+    length_mm: int = 0
+    order_code: str = ""
+    price_usd: float | None = None
+    estimate: bool = False  # of the price
+    marks: tuple[str, ...] = ()  # generic, retired, unverified: to be shown wherever it is
+
+
+class Reason(Result, frozen=True):
+    """Why a cage group has its parts, or has none."""
+
+    summary: str
+    rejected: tuple[tuple[str, str], ...] = ()  # each other candidate, and why not
+
+
+class Route(Result, frozen=True):
+    """The way along the trays between two racks."""
+
+    racks: tuple[int, int]
+    length_mm: int  # from the top of one rack to the top of the other
+    points: tuple[tuple[int, int], ...]  # corners on the floor plan, from the first rack
+
+
+class Hops(Result, frozen=True):
+    """Ordered pairs of host ports, by the switches between them."""
+
+    all: dict[int, int]
+    same_rail: dict[int, int]
+    cross_rail: dict[int, int]
+    unreachable: int
+
+
+class NetworkMetrics(Result, frozen=True):
+    protocol: str
+    topology: str
+    planes: int
+    switches: dict[str, int]  # leaf, spine, core
+    links: dict[str, int]  # host_leaf, leaf_spine, spine_core
+    site_links: int
+    oversubscription: dict[str, float | None]  # leaf, spine: the worst switch, down over up
+    bisection_tbps: float
+    bisection_is_bound: bool  # an upper bound, not the exact figure
+    hops: Hops
+    paths: tuple[int, int] | None  # fewest and most shortest paths between two leaves
+    ftree_accepts: bool | None  # None for Ethernet
+    ftree_reason: str
+
+
+class BillLine(Result, frozen=True):
+    part: str
+    key: str
+    kind: BillKind
+    description: str
+    quantity: int  # without spares
+    spares: int
+    unit_price_usd: float | None
+    estimate: bool
+    order_code: str
+    marks: tuple[str, ...]
+    source: str
+
+    @property
+    def total_usd(self) -> float | None:
+        if self.unit_price_usd is None:
+            return None
+        return round((self.quantity + self.spares) * self.unit_price_usd, 2)
+
+
+class RackTotals(Result, frozen=True):
+    used_u: float
+    power_w: int  # with optics
+    kg: int  # with the rack itself
+    limit_kg: int  # likewise; 0 where none is published
+
+
+class Totals(Result, frozen=True):
+    gpus: int
+    nodes: int
+    racks: int
+    switches: int
+    links: int
+    cables: int
+    modules: int
+    power_w: int
+    cost_usd: float  # of the priced lines, with spares
+    estimated_lines: int
+    unpriced_lines: int
+
+
+class LinkColumns(Result, frozen=True):
+    """One row per link, in the order of `ids`."""
+
+    ids: list[int]
+    cable: list[int]  # the id of the cable that carries it
+    routed_mm: list[int]  # with slack; 0 where the length is unknown
+    route: list[int]  # into Analysis.routes; NONE within a rack
+    part: list[int]  # these three into Analysis.parts
+    module_a: list[int]
+    module_z: list[int]
+    reason: list[int]  # into Analysis.reasons
+
+
+class LinkResult(Result, frozen=True):
+    cable: int
+    routed_mm: int
+    route: Route | None
+    part: Part | None
+    module_a: Part | None
+    module_z: Part | None
+    reason: Reason
+
+
+class Analysis(Struct, frozen=True, kw_only=True, dict=True):
+    totals: Totals
+    networks: dict[str, NetworkMetrics]
+    findings: list[Finding]  # errors first
+    bill: list[BillLine]
+    racks: dict[int, RackTotals]
+    cables_by_medium: dict[Medium, int]
+    links: LinkColumns
+    parts: list[Part]
+    routes: list[Route]
+    reasons: list[Reason]
+
+    def __repr__(self) -> str:
+        return f"<Analysis: {len(self.links.ids)} links, {len(self.findings)} findings>"
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+    @cached_property
+    def rows(self) -> dict[int, int]:
+        """Each link's row in the columns."""
+        return dict(zip(self.links.ids, range(len(self.links.ids)), strict=True))
+
+    def link(self, link_id: int) -> LinkResult | None:
+        """None for a link that is newer than this analysis."""
+        row = self.rows.get(link_id)
+        if row is None:
+            return None
+        columns = self.links
+        part, module_a, module_z = (
+            None if column[row] == NONE else self.parts[column[row]]
+            for column in (columns.part, columns.module_a, columns.module_z)
+        )
+        return LinkResult(
+            cable=columns.cable[row],
+            routed_mm=columns.routed_mm[row],
+            route=None if columns.route[row] == NONE else self.routes[columns.route[row]],
+            part=part,
+            module_a=module_a,
+            module_z=module_z,
+            reason=self.reasons[columns.reason[row]],
+        )

@@ -1,0 +1,154 @@
+"""Hand-written TOML into typed values, with errors that name the key."""
+
+import math
+import re
+import tomllib
+from typing import Any, TypeVar, cast
+
+import msgspec
+from msgspec import inspect
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.files import PathLike, read_text
+from fabricdesigner.basics.words import listed, number, suggestion
+
+T = TypeVar("T")
+Table = dict[str, Any]
+
+# Word processors and web pages put these in place of what was typed.
+_TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\xa0": " ", "\u200b": ""})
+_AT = re.compile(r"(.*) \(at (.*)\)$", re.DOTALL)
+
+
+def read_toml(path: PathLike) -> Table:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise FabricError("is nested too deeply", file=str(path)) from None
+    except ValueError as error:
+        try:
+            return tomllib.loads(text.translate(_TYPOGRAPHY))
+        except (ValueError, RecursionError):
+            raise _syntax_error(str(error), text, path) from None
+
+
+def _syntax_error(message: str, text: str, path: PathLike) -> FabricError:
+    found = _AT.match(message)
+    cause, place = (found[1], found[2]) if found else (message, "")
+    cause = cause[:1].lower() + cause[1:]
+    if line := re.match(r"line (\d+)", place):
+        cause += f" in {text.split(chr(10))[int(line[1]) - 1].strip()[:80]!r}"
+    if cause.startswith(("invalid value", "expected newline")):
+        cause += "; put text in double quotes and write numbers like 1200 or 1.5"
+    return FabricError(cause, place, str(path))
+
+
+def convert(raw: object, kind: type[T], place: str = "") -> T:
+    """Check `raw` against a struct type, key by key."""
+    checked = _check(raw, inspect.type_info(kind), place)
+    return msgspec.convert(checked, kind)
+
+
+def tidy_key(key: str) -> str:
+    return re.sub(r"[ -]", "_", key.strip().casefold())
+
+
+def _within(place: str, key: str) -> str:
+    return f"{place}.{key}" if place else key
+
+
+def _check(raw: object, kind: inspect.Type, place: str) -> object:
+    if isinstance(kind, inspect.UnionType):
+        if raw is None:
+            return None
+        kind = next(one for one in kind.types if not isinstance(one, inspect.NoneType))
+    if isinstance(kind, inspect.StructType):
+        return _check_struct(as_table(raw, place), kind, place)
+    if isinstance(kind, inspect.DictType):
+        return {
+            key: _check(value, kind.value_type, _within(place, key))
+            for key, value in as_table(raw, place).items()
+        }
+    if isinstance(kind, inspect.VarTupleType):
+        return _check_list(raw, kind, place)
+    if isinstance(kind, inspect.IntType | inspect.FloatType):
+        return _check_number(raw, kind, place)
+    if isinstance(kind, inspect.LiteralType):
+        word = str(raw).strip().casefold()
+        known = [str(value) for value in kind.values]
+        for value in kind.values:
+            if tidy_key(str(value)) == tidy_key(word):
+                return value
+        hint = suggestion(word, known) if isinstance(raw, str) else f"use {listed(known, 9, 'or')}"
+        raise FabricError(f"{raw!r} is not allowed here; {hint}", place)
+    if isinstance(kind, inspect.BoolType):
+        if str(raw).casefold() not in ("true", "false"):
+            raise FabricError(f"must be true or false, not {raw!r}", place)
+        return str(raw).casefold() == "true"
+    if isinstance(raw, dict | list | bool):
+        raise FabricError(f"must be text in quotes, not {raw!r}", place)
+    return str(raw)
+
+
+def as_table(raw: object, place: str) -> Table:
+    if not isinstance(raw, dict):
+        raise FabricError(f"must be a table of keys, not {raw!r}", place)
+    return cast(Table, raw)
+
+
+def _check_struct(raw: Table, kind: inspect.StructType, place: str) -> Table:
+    fields = {field.encode_name: field for field in kind.fields}
+    checked: Table = {}
+    for written, value in raw.items():
+        key = tidy_key(written)
+        if key not in fields:
+            raise FabricError(f"unknown key; {suggestion(key, fields)}", _within(place, written))
+        if key in checked:
+            raise FabricError("is given twice", _within(place, written))
+        checked[key] = _check(value, fields[key].type, _within(place, key))
+    for key, field in fields.items():
+        if field.required and key not in checked:
+            raise FabricError("is required", _within(place, key))
+    return checked
+
+
+def _check_list(raw: object, kind: inspect.VarTupleType, place: str) -> list[object]:
+    if isinstance(raw, str) and isinstance(kind.item_type, inspect.LiteralType):
+        raw = re.findall(r"[\w-]+", raw)
+    items = list(raw) if isinstance(raw, list | tuple) else [raw]
+    if len(items) < (kind.min_length or 0):
+        raise FabricError("must not be empty", place)
+    return [_check(item, kind.item_type, f"{place}[{at}]") for at, item in enumerate(items, 1)]
+
+
+def _check_number(raw: object, kind: inspect.IntType | inspect.FloatType, place: str) -> float:
+    whole = isinstance(kind, inspect.IntType)
+    value = _as_number(raw)
+    limits = [
+        (words, limit, holds)
+        for words, limit, holds in (
+            ("at least", kind.ge, kind.ge is None or value >= kind.ge),
+            ("above", kind.gt, kind.gt is None or value > kind.gt),
+            ("at most", kind.le, kind.le is None or value <= kind.le),
+        )
+        if limit is not None
+    ]
+    step = 1 if whole else kind.multiple_of
+    if math.isfinite(value) and all(holds for *_, holds in limits) and not (step and value % step):
+        return int(value) if whole else value
+    wanted = "a whole number" if whole else f"a multiple of {step}" if step else "a number"
+    bounds = " and ".join(f"{words} {number(limit)}" for words, limit, _ in limits)
+    raise FabricError(f"must be {wanted}{', ' if bounds else ''}{bounds}, not {raw!r}", place)
+
+
+def _as_number(raw: object) -> float:
+    if isinstance(raw, bool) or not isinstance(raw, int | float | str):
+        return math.nan
+    if isinstance(raw, str):
+        # One or two digits after a comma can only be decimals; "1,200" stays an error.
+        raw = re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", raw.strip())
+    try:
+        return float(raw)
+    except (ValueError, OverflowError):
+        return math.nan

@@ -1,0 +1,60 @@
+"""Numbers, lists and names as people read them."""
+
+import difflib
+import re
+from collections.abc import Iterable, Sequence
+
+_DIGITS = re.compile(r"([0-9]+)")
+_PLURALS = {"leaf": "leaves", "switch": "switches"}
+
+
+def plural(noun: str) -> str:
+    head, space, last = noun.rpartition(" ")
+    return head + space + _PLURALS.get(last, last + "s")
+
+
+def counted(count: int, noun: str) -> str:
+    """'1 leaf', '1,024 leaves'."""
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def listed(items: Sequence[str], most: int = 4, joiner: str = "and") -> str:
+    """'a, b and c', or 'a, b, c, d and 12 more'."""
+    if len(items) > most:
+        return f"{', '.join(items[:most])} {joiner} {len(items) - most:,} more"
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}"
+
+
+def number(value: float, places: int = 2) -> str:
+    """At most `places` decimals, with no trailing zeros."""
+    text = f"{value:,.{places}f}"
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def metres(length_mm: float) -> str:
+    return f"{number(length_mm / 1000)} m"
+
+
+def kilowatts(power_w: float) -> str:
+    return f"{number(power_w / 1000, 1)} kW"
+
+
+def ratio(value: float) -> str:
+    return f"{number(value)}:1"
+
+
+def natural(name: str) -> tuple[str | int, ...]:
+    """Sort key under which 1/2 comes before 1/10, and swp2s1 before swp10s0."""
+    pieces = _DIGITS.split(name.casefold())
+    return tuple(int(piece) if odd % 2 else piece for odd, piece in enumerate(pieces))
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """What to say after an unknown word: the nearest known one, or else all of them."""
+    choices = {choice.casefold(): choice for choice in known}
+    nearest = difflib.get_close_matches(word.casefold(), choices, n=1)
+    if nearest:
+        return f"did you mean '{choices[nearest[0]]}'?"
+    return f"choose from {listed(list(choices.values()), 20, 'or')}"

@@ -1,0 +1,1 @@
+"""What can be bought: devices, racks, modules and cables."""

@@ -1,0 +1,77 @@
+"""A set of entries: the one that ships, the user's, or the one inside a design."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TypeVar
+
+from msgspec import Struct, structs
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import suggestion
+from fabricdesigner.catalog.devices import DeviceType, Kind
+from fabricdesigner.catalog.entry import Amount, Entry
+from fabricdesigner.catalog.parts import Assembly, Fibre, Module
+from fabricdesigner.catalog.racks import RackType
+
+E = TypeVar("E", bound=Entry)
+
+
+class Catalog(Struct, frozen=True, kw_only=True, dict=True):
+    devices: dict[str, DeviceType] = {}
+    racks: dict[str, RackType] = {}
+    modules: dict[str, Module] = {}
+    assemblies: dict[str, Assembly] = {}
+    fibres: dict[str, Fibre] = {}
+    prices: dict[str, Amount] = {}  # the user's own, by part number or key
+
+    def price(self, entry: Entry, part: str = "") -> tuple[float | None, bool]:
+        """The unit price, if there is one, and whether it is only an estimate."""
+        for name in (part or entry.part_number, entry.key):
+            if name in self.prices:
+                return self.prices[name], False
+        return entry.price_usd, entry.price_usd is not None and "price" in entry.unverified
+
+    def of_kind(self, kind: Kind) -> dict[str, DeviceType]:
+        """The models of a kind that can be bought on their own."""
+        return {
+            key: model
+            for key, model in self.devices.items()
+            if model.kind == kind and not model.built_in
+        }
+
+    @cached_property
+    def cabinets(self) -> dict[str, RackType]:
+        return {key: rack for key, rack in self.racks.items() if not rack.contents}
+
+    @cached_property
+    def systems(self) -> dict[str, RackType]:
+        return {key: rack for key, rack in self.racks.items() if rack.contents}
+
+    def keeping(self, devices: Iterable[str], racks: Iterable[str]) -> "Catalog":
+        """Every part and price, but only the named device and rack types."""
+        kept = {key: self.racks[key] for key in sorted(set(racks))}
+        inside = {contents.model for rack in kept.values() for contents in rack.contents}
+        models = {key: self.devices[key] for key in sorted({*devices, *inside})}
+        return structs.replace(self, devices=models, racks=kept)
+
+    def adding(self, other: "Catalog") -> "Catalog":
+        """These entries, with the device and rack types of `other` that they lack."""
+        return structs.replace(
+            self, devices=other.devices | self.devices, racks=other.racks | self.racks
+        )
+
+
+def look_up(entries: dict[str, E], key: str, what: str, place: str = "") -> E:
+    """The entry for a key or name as a person typed it."""
+    wanted = _plain(key)
+    for entry in entries.values():
+        if entry.key == key:
+            return entry
+    for entry in entries.values():
+        if wanted in (_plain(entry.key), _plain(entry.name)):
+            return entry
+    raise FabricError(f"there is no {what} '{key}'; {suggestion(key, entries)}", place)
+
+
+def _plain(name: str) -> str:
+    return "".join(letter for letter in name.casefold() if letter.isalnum())

@@ -1,0 +1,91 @@
+"""What must hold within a catalog entry, beyond the type of each key."""
+
+import re
+from collections import Counter
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.patterns import check_pattern
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.devices import DeviceType
+from fabricdesigner.catalog.entry import PLUG_LANES, Entry
+from fabricdesigner.catalog.parts import Assembly, CableFamily, Module
+from fabricdesigner.catalog.racks import RackType
+
+_PORT_FIELDS = {"cage": "1", "port": 1, "index": 0, "lane": 1, "half": 1, "leg": 1}
+_PART_FIELDS = {"code": "001", "m": "1", "order_code": "1"}
+
+
+def check_entry(entry: Entry, catalog: Catalog, place: str) -> None:
+    if isinstance(entry, DeviceType):
+        _check_device(entry, place)
+    if isinstance(entry, RackType):
+        _check_rack(entry, catalog, place)
+    if isinstance(entry, CableFamily):
+        _check_family(entry, place)
+    if isinstance(entry, Module) and PLUG_LANES[entry.plug] % entry.connectors:
+        raise FabricError("must share the plug's lanes evenly", f"{place}.connectors")
+    if isinstance(entry, Assembly) and PLUG_LANES[entry.head] % entry.tails:
+        raise FabricError("must share the head's lanes evenly", f"{place}.tails")
+    if isinstance(entry, Module | Assembly):
+        for signal in entry.signals:
+            if not re.fullmatch(r"[1-8]x[0-9.]+", signal):
+                cause = f"'{signal}' must be lanes and Gb/s a lane, such as '4x100'"
+                raise FabricError(cause, f"{place}.signals")
+
+
+def _check_device(model: DeviceType, place: str) -> None:
+    if (model.kind == "switch") != (model.protocol is not None):
+        raise FabricError("is required of a switch, and of nothing else", f"{place}.protocol")
+    if model.kind != "site" and not model.height_u:
+        raise FabricError("must be at least 0.5", f"{place}.height_u")
+    if model.kind == "pdu" and not model.built_in and not model.supply_w:
+        raise FabricError("is required of a PDU", f"{place}.supply_w")
+    for name, count in Counter(name for bank in model.banks for name in bank.cages).items():
+        if count > 1:
+            raise FabricError(f"two cages are called '{name}'", f"{place}.banks")
+    if model.kind == "switch" and not model.cages_for("fabric"):
+        raise FabricError("a switch needs a bank with use = 'fabric'", f"{place}.banks")
+    for at, bank in enumerate(model.banks, 1):
+        for nth, mode in enumerate(bank.modes, 1):
+            where = f"{place}.banks[{at}].modes[{nth}]"
+            if mode.ports * mode.lanes > PLUG_LANES[mode.plug]:
+                cause = f"ports x lanes is more than the {PLUG_LANES[mode.plug]} of {mode.plug}"
+                raise FabricError(cause, where)
+            check_pattern(mode.port_name, _PORT_FIELDS, f"{where}.port_name")
+            if len({mode.name_port("1", lane) for lane in mode.first_lanes}) < mode.ports:
+                cause = "gives the cage's ports one name; add {port} or {index}"
+                raise FabricError(cause, f"{where}.port_name")
+    if model.kind == "node" and not model.nics:
+        raise FabricError("a node needs one for each rail", f"{place}.nics")
+    lanes: set[tuple[str, int]] = set()
+    for rail, nic in enumerate(model.nics, 1):
+        if nic.cage not in model.cages or model.cages[nic.cage].bank.use != "compute":
+            raise FabricError(f"there is no compute cage '{nic.cage}'", f"{place}.nics[{rail}]")
+        own = {(nic.cage, lane) for lane in range(nic.lane, nic.lane + nic.lanes)}
+        if own & lanes:
+            raise FabricError("shares its lanes with an earlier rail", f"{place}.nics[{rail}]")
+        lanes |= own
+
+
+def _check_rack(rack: RackType, catalog: Catalog, place: str) -> None:
+    taken: set[int] = set()
+    for at, contents in enumerate(rack.contents, 1):
+        where = f"{place}.contents[{at}]"
+        if contents.model not in catalog.devices:
+            raise FabricError(f"there is no device '{contents.model}'", where)
+        for unit in contents.units:
+            halves = range(2 * unit - 2, 2 * unit - 2 + catalog.devices[contents.model].half_units)
+            if taken.intersection(halves) or halves.stop > 2 * rack.height_u:
+                raise FabricError(f"U{unit} is taken or beyond the top of the rack", where)
+            taken.update(halves)
+    if rack.contents and sum(catalog.devices[c.model].kind == "node" for c in rack.contents) != 1:
+        raise FabricError("must list exactly one model of node", f"{place}.contents")
+
+
+def _check_family(family: CableFamily, place: str) -> None:
+    if family.order_codes and len(family.order_codes) != len(family.lengths_m):
+        raise FabricError("needs one code for each of lengths_m", f"{place}.order_codes")
+    check_pattern(family.part or family.key, _PART_FIELDS, f"{place}.part")
+    if len({stock.part for stock in family.stock}) < len(family.stock):
+        cause = "gives two lengths one part number; put {code} or {m} in it"
+        raise FabricError(cause, f"{place}.part")

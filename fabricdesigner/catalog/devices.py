@@ -1,0 +1,187 @@
+"""Switches, nodes and other equipment, down to their cages."""
+
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta, Struct
+
+from fabricdesigner.catalog.entry import (
+    BOTH_PROTOCOLS,
+    PLUG_LANES,
+    Amount,
+    Count,
+    Entry,
+    Plug,
+    Protocol,
+    Whole,
+)
+
+Face = Literal["front", "rear"]
+Form = Literal["osfp", "qsfp", "sfp", "rj45", "unknown"]
+Kind = Literal["switch", "node", "storage", "service", "manager", "pdu", "site", "other"]
+# A switch forwards on `fabric`, `uplink` and `manager` cages; every other use is a host's port.
+Use = Literal["fabric", "uplink", "manager", "compute", "storage", "inband", "oob", "spare"]
+Lanes = Annotated[int, Meta(ge=1, le=8)]
+
+UNIT_MM = 44.45
+CAGE_SIZE_MM: dict[Form, tuple[float, float]] = {
+    "osfp": (22.6, 14.0),
+    "qsfp": (18.4, 9.5),
+    "sfp": (14.0, 9.5),
+    "rj45": (12.0, 11.0),
+    "unknown": (12.0, 11.0),
+}
+_CAGE_GAP_MM = 1.0
+_ROW_GAP_MM = 3.5
+_BLOCK_GAP_MM = 3.0
+
+
+class Mode(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One way to run a cage: how many ports, how wide and how fast."""
+
+    plug: Plug
+    gbps: Count
+    ports: Lanes = 1
+    lanes: Lanes = 4
+    port_name: str = "{cage}"
+    protocols: tuple[Protocol, ...] = BOTH_PROTOCOLS
+    blocks_neighbour: bool = False  # offered on odd cages only, and disables the next one
+
+    @property
+    def signal(self) -> str:
+        """Lanes by lane rate, such as 4x100. Speed alone would not do: 200G is 2x100 or 4x50."""
+        return f"{self.lanes}x{self.gbps / self.lanes:g}"
+
+    @property
+    def first_lanes(self) -> range:
+        return range(0, self.ports * self.lanes, self.lanes)
+
+    def name_port(self, cage: str, lane: int) -> str:
+        half, within = divmod(lane, max(PLUG_LANES[self.plug] // 2, 1))
+        index = lane // self.lanes
+        return self.port_name.format(
+            cage=cage,
+            port=index + 1,
+            index=index,
+            lane=lane + 1,
+            half=half + 1,
+            leg=within // self.lanes + 1,
+        )
+
+
+class Bank(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A grid of alike cages, numbered down each column."""
+
+    cages: Annotated[tuple[str, ...], Meta(min_length=1)]
+    form: Form
+    use: Use
+    modes: tuple[Mode, ...] = ()
+    max_w: Amount = 0  # the most that a plug may draw; 0 where no limit is published
+    face: Face = "front"
+    x_mm: Amount = 10  # of the first cage, from the top left of that face
+    y_mm: Amount = 6
+    rows: Count = 1
+    block: Count = 4  # columns between wider gaps
+
+    @property
+    def forwards(self) -> bool:
+        return self.use in ("fabric", "uplink", "manager")
+
+
+class Cage(NamedTuple):
+    name: str
+    bank: Bank
+    position: int  # within its bank, from 0
+    x_mm: float
+    y_mm: float
+    width_mm: float
+    height_mm: float
+
+    def mode(self, lanes: int, gbps: int, protocol: Protocol | None = None) -> Mode | None:
+        for mode in self.bank.modes:
+            if (mode.lanes, mode.gbps) == (lanes, gbps) and protocol in (None, *mode.protocols):
+                return mode
+        return None
+
+    def offers(self, mode: Mode) -> bool:
+        return not mode.blocks_neighbour or self.position % 2 == 0
+
+    @property
+    def neighbour(self) -> str | None:
+        """The other cage of the pair that shares its lanes in a blocking mode."""
+        other = self.position ^ 1
+        return self.bank.cages[other] if other < len(self.bank.cages) else None
+
+
+class Nic(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The lanes of the adapter that serves one rail."""
+
+    cage: str
+    lane: Whole = 0
+    lanes: Lanes = 4
+    rdma: str = ""
+
+
+class DeviceType(Entry, frozen=True, kw_only=True):
+    """A switch's front is its port side; a server's is its bezel."""
+
+    kind: Kind
+    height_u: Annotated[float, Meta(ge=0, le=100, multiple_of=0.5)]
+    depth_mm: Whole
+    kg: Amount
+    power_w: Whole  # without optics
+    width_mm: Count = 438
+    airflow: Literal["front-to-rear", "c2p", "p2c", "none"] = "front-to-rear"
+    protocol: Protocol | None = None  # switches only
+    port_cap: Whole = 0  # most logical ports on a switch; 0 for no cap
+    spine_switch: str = ""  # what stands above it, if not its own model
+    gpus: Whole = 0
+    nics: tuple[Nic, ...] = ()  # in rail order
+    supply_w: Whole = 0  # what a PDU delivers
+    built_in: bool = False  # sold only inside a rack-scale system
+    banks: tuple[Bank, ...] = ()
+
+    @cached_property
+    def cages(self) -> dict[str, Cage]:
+        return {
+            name: _cage(name, bank, position)
+            for bank in self.banks
+            for position, name in enumerate(bank.cages)
+        }
+
+    @cached_property
+    def budget_w(self) -> int:
+        """Power with every cage at its greatest draw, which is what placing allows for."""
+        optics_w = sum(bank.max_w * len(bank.cages) for bank in self.banks)
+        return self.power_w + int(-(-optics_w // 1))
+
+    @cached_property
+    def _rails(self) -> dict[tuple[str, int], int]:
+        return {
+            (nic.cage, lane): rail
+            for rail, nic in enumerate(self.nics, 1)
+            for lane in range(nic.lane, nic.lane + nic.lanes)
+        }
+
+    def rail_at(self, cage: str, lane: int) -> int:
+        """The rail of a port, from 1; 0 if it serves no GPU."""
+        return self._rails.get((cage, lane), 0)
+
+    def cages_for(self, use: str) -> list[Cage]:
+        return [cage for cage in self.cages.values() if cage.bank.use == use]
+
+    @property
+    def half_units(self) -> int:
+        return round(self.height_u * 2)
+
+    @property
+    def usual_face(self) -> Face:
+        """The rack face that its front takes so that it draws air from the cold aisle."""
+        return "rear" if self.airflow == "p2c" or self.kind == "pdu" else "front"
+
+
+def _cage(name: str, bank: Bank, position: int) -> Cage:
+    width, height = CAGE_SIZE_MM[bank.form]
+    column, row = divmod(position, bank.rows)
+    x = bank.x_mm + column * (width + _CAGE_GAP_MM) + column // bank.block * _BLOCK_GAP_MM
+    return Cage(name, bank, position, x, bank.y_mm + row * (height + _ROW_GAP_MM), width, height)

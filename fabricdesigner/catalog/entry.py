@@ -1,0 +1,53 @@
+"""What every catalog entry says about its origin and price."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Protocol = Literal["infiniband", "ethernet"]
+BOTH_PROTOCOLS: tuple[Protocol, ...] = ("infiniband", "ethernet")
+PROTOCOL_NAMES = {"infiniband": "InfiniBand", "ethernet": "Ethernet"}
+
+Plug = Literal[
+    "osfp-finned-twin", "osfp-flat-twin", "osfp-flat",
+    "qsfp-dd", "qsfp112", "qsfp56", "qsfp28", "sfp28", "rj45",
+]  # fmt: skip
+PLUG_LANES = {
+    "osfp-finned-twin": 8, "osfp-flat-twin": 8, "osfp-flat": 4,
+    "qsfp-dd": 8, "qsfp112": 4, "qsfp56": 4, "qsfp28": 4, "sfp28": 1, "rj45": 1,
+}  # fmt: skip
+PLUG_NAMES = {
+    "osfp-finned-twin": "finned twin-port OSFP",
+    "osfp-flat-twin": "flat twin-port OSFP",
+    "osfp-flat": "flat single-port OSFP",
+} | {plug: plug.upper() for plug in PLUG_LANES if not plug.startswith("osfp")}
+
+Count = Annotated[int, Meta(ge=1, le=1_000_000)]
+Amount = Annotated[float, Meta(ge=0, le=1e9)]
+Whole = Annotated[int, Meta(ge=0, le=1_000_000_000)]
+
+
+class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
+    key: str
+    name: str
+    source: str
+    part: str = ""
+    order_code: str = ""
+    price_usd: Amount | None = None
+    unverified: tuple[str, ...] = ()  # names of the figures that no source confirms
+    status: Literal["current", "confirm", "retired"] = "current"
+    generic: bool = False
+
+    @property
+    def part_number(self) -> str:
+        return self.part or self.key
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        """Cautions that must travel with the entry to screen and paper."""
+        marks = ["generic"] if self.generic else []
+        if self.status != "current":
+            marks.append("retired" if self.status == "retired" else "confirm availability")
+        if figures := [figure for figure in self.unverified if figure != "price"]:
+            marks.append(f"unverified: {', '.join(figures)}")
+        return tuple(marks)

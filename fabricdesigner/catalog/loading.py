@@ -1,0 +1,142 @@
+"""Reading catalog files: those that ship, then the user's on top."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import platformdirs
+
+from fabricdesigner.basics import bundled
+from fabricdesigner.basics.errors import FabricError, in_file
+from fabricdesigner.basics.files import PathLike
+from fabricdesigner.basics.tables import Table, as_table, convert, read_toml, tidy_key
+from fabricdesigner.basics.words import suggestion
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.checks import check_entry
+from fabricdesigner.catalog.devices import DeviceType
+from fabricdesigner.catalog.entry import Entry
+from fabricdesigner.catalog.parts import Assembly, CableFamily, Fibre, Module
+from fabricdesigner.catalog.racks import RackType
+
+FOLDER_VARIABLE = "FABRICDESIGNER_CATALOG"
+
+# In the order in which entries may refer to one another.
+_SECTIONS: dict[str, tuple[str, type[Entry]]] = {
+    "device": ("devices", DeviceType),
+    "rack": ("racks", RackType),
+    "module": ("modules", Module),
+    "assembly": ("assemblies", Assembly),
+    "fibre": ("fibres", Fibre),
+}
+_RANGE = re.compile(r"(\D*)(\d{1,3})\.\.(\d{1,3})")
+_NOT_INHERITED = ("part", "order_code", "order_codes")
+
+
+def user_folder() -> Path:
+    """Every `.toml` file in it is laid over the catalog that ships."""
+    chosen = os.environ.get(FOLDER_VARIABLE)
+    return Path(chosen or platformdirs.user_config_path("fabricdesigner", False) / "catalog")
+
+
+def read_catalog(*paths: PathLike) -> Catalog:
+    """The catalog that ships, under the user's catalog folder and then `paths`."""
+    catalog, banks = _shipped()
+    banks = dict(banks)
+    for path in (*sorted(user_folder().glob("*.toml")), *paths):
+        catalog = _lay_over(catalog, banks, path)
+    return catalog
+
+
+@cache
+def _shipped() -> tuple[Catalog, dict[str, Table]]:
+    catalog = Catalog()
+    banks: dict[str, Table] = {}
+    for path in sorted(bundled.resource("catalog").glob("*.toml")):
+        catalog = _lay_over(catalog, banks, path)
+    return catalog, banks
+
+
+def _lay_over(catalog: Catalog, banks: dict[str, Table], path: PathLike) -> Catalog:
+    with in_file(path):
+        raw = _tidied(read_toml(path), "")
+        for section in raw:
+            if section not in (known := ("bank", "prices", *_SECTIONS)):
+                raise FabricError(f"unknown section; {suggestion(section, known)}", section)
+        for key, bank in as_table(raw.get("bank", {}), "bank").items():
+            banks[key] = _bank(bank, banks, f"bank.{key}")
+        for section, (field, kind) in _SECTIONS.items():
+            entries: dict[str, Any] = dict(getattr(catalog, field))
+            catalog = msgspec.structs.replace(catalog, **{field: entries})
+            for written, table in as_table(raw.get(section, {}), section).items():
+                place = f"{section}.{written}"
+                key = _known_as(written, entries) or written
+                whole = _inherit(key, _tidied(table, place), entries, place, Path(path).name)
+                if isinstance(whole.get("banks"), list):
+                    whole["banks"] = [
+                        _bank(bank, banks, f"{place}.banks[{at}]")
+                        for at, bank in enumerate(whole["banks"], 1)
+                    ]
+                entries[key] = convert(whole, kind, place)
+                check_entry(entries[key], catalog, place)
+        prices = convert({"prices": raw.get("prices", {})}, Catalog).prices
+        return msgspec.structs.replace(catalog, prices=catalog.prices | _priced(catalog, prices))
+
+
+def _tidied(raw: object, place: str) -> Table:
+    return {tidy_key(key): value for key, value in as_table(raw, place).items()}
+
+
+def _known_as(written: str, known: Any) -> str | None:
+    wanted = written.strip().casefold()
+    return next((str(key) for key in known if key.casefold() == wanted), None)
+
+
+def _inherit(key: str, table: Table, entries: dict[str, Entry], place: str, file: str) -> Table:
+    """The table over the entry that it is `like`, or over the one whose key it reuses."""
+    like = table.pop("like", None)
+    parent = key if like is None else _known_as(str(like), entries)
+    if parent is None:
+        raise FabricError(
+            f"there is no '{like}'; {suggestion(str(like), entries)}", place + ".like"
+        )
+    base: Table = msgspec.to_builtins(entries[parent]) if parent in entries else {}
+    if parent != key:
+        base = {name: value for name, value in base.items() if name not in _NOT_INHERITED}
+    if "lengths_m" in table:
+        base.pop("order_codes", None)
+    if "price_usd" in table:
+        base["unverified"] = [figure for figure in base.get("unverified", ()) if figure != "price"]
+    source = f"{base['source']}; changed in {file}" if "source" in base else file
+    return {**base, "source": source, "name": base.get("name", key), **table, "key": key}
+
+
+def _bank(raw: object, banks: dict[str, Table], place: str) -> Table:
+    table = _tidied(raw, place)
+    like = table.pop("like", None)
+    if like is not None and str(like) not in banks:
+        raise FabricError(f"there is no bank '{like}'; {suggestion(str(like), banks)}", place)
+    if found := _RANGE.fullmatch(str(table.get("cages"))):
+        table["cages"] = [f"{found[1]}{n}" for n in range(int(found[2]), int(found[3]) + 1)]
+    return banks.get(str(like), {}) | table
+
+
+def _priced(catalog: Catalog, prices: dict[str, float]) -> dict[str, float]:
+    """Prices under the catalog's own spelling of each part."""
+    if not prices:
+        return {}
+    known: list[str] = []
+    for field, _ in _SECTIONS.values():
+        for entry in getattr(catalog, field).values():
+            stock = entry.stock if isinstance(entry, CableFamily) else ()
+            known += [entry.key, *([one.part for one in stock] or [entry.part_number])]
+    spelt = {}
+    for written, price in prices.items():
+        part = _known_as(written, known)
+        if part is None:
+            hint = suggestion(written, known)
+            raise FabricError(f"no part has this number; {hint}", f"prices.{written}")
+        spelt[part] = price
+    return spelt

@@ -1,0 +1,118 @@
+"""Modules and cables."""
+
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta
+
+from fabricdesigner.catalog.entry import (
+    BOTH_PROTOCOLS,
+    PLUG_LANES,
+    Amount,
+    Count,
+    Entry,
+    Plug,
+    Protocol,
+)
+
+Medium = Literal["dac", "acc", "aoc", "mm", "sm", "tp"]
+MEDIA: tuple[Medium, ...] = ("dac", "acc", "aoc", "mm", "sm", "tp")
+MEDIUM_NAMES = {
+    "dac": "passive copper",
+    "acc": "active copper",
+    "aoc": "active optical",
+    "mm": "multimode",
+    "sm": "single-mode",
+    "tp": "twisted pair",
+}
+COPPER = frozenset({"dac", "acc", "tp"})
+
+Connector = Literal["mpo12-apc", "mpo12-upc", "mpo16-apc", "lc"]
+CONNECTOR_NAMES = {
+    "mpo12-apc": "MPO-12/APC",
+    "mpo12-upc": "MPO-12/UPC",
+    "mpo16-apc": "MPO-16/APC",
+    "lc": "duplex LC",
+}
+Length = Annotated[float, Meta(gt=0, le=100_000)]
+
+
+class Module(Entry, frozen=True, kw_only=True):
+    """A transceiver. Two link up only if they share their `optics`."""
+
+    plug: Plug
+    signals: tuple[str, ...]
+    medium: Literal["mm", "sm"]
+    optics: str
+    connector: Connector
+    reach_m: Length
+    power_w: Amount
+    connectors: Count = 1
+    min_m: Amount = 0
+    protocols: tuple[Protocol, ...] = BOTH_PROTOCOLS
+
+    @property
+    def connector_lanes(self) -> int:
+        return PLUG_LANES[self.plug] // self.connectors
+
+
+class Stock(NamedTuple):
+    """One orderable length of a cable family."""
+
+    length_mm: int
+    part: str
+    order_code: str
+    verified: bool
+
+
+class CableFamily(Entry, frozen=True, kw_only=True):
+    """`part` is a pattern over {code} (015, 01A), {m} and {order_code}."""
+
+    medium: Medium
+    lengths_m: Annotated[tuple[Length, ...], Meta(min_length=1)]
+    order_codes: tuple[str, ...] = ()  # in the order of `lengths_m`; they follow no rule
+    unverified_lengths_m: tuple[Length, ...] = ()
+    tails: Count = 1
+    diameter_mm: Amount = 3.0
+    kg_per_m: Amount = 0.009
+
+    @cached_property
+    def stock(self) -> tuple[Stock, ...]:
+        """Shortest first."""
+        codes = self.order_codes or ("",) * len(self.lengths_m)
+        return tuple(
+            sorted(
+                Stock(
+                    round(m * 1000),
+                    self._part_at(m, code),
+                    code,
+                    m not in self.unverified_lengths_m,
+                )
+                for m, code in zip(self.lengths_m, codes, strict=True)
+            )
+        )
+
+    def _part_at(self, length_m: float, order_code: str) -> str:
+        code = f"{int(length_m):02}A" if length_m % 1 else f"{int(length_m):03}"
+        pattern = self.part or self.key + "-{m}M"
+        return pattern.format(code=code, m=f"{length_m:g}", order_code=order_code)
+
+
+class Assembly(CableFamily, frozen=True, kw_only=True):
+    """A cable with its plugs on: one head, and a tail for each leg."""
+
+    head: Plug
+    tail: Plug
+    signals: tuple[str, ...]
+    head_w: Amount = 0
+    tail_w: Amount = 0
+    protocols: tuple[Protocol, ...] = BOTH_PROTOCOLS
+    automatic: bool = True  # false: never chosen unless the user asks for it
+
+
+class Fibre(CableFamily, frozen=True, kw_only=True):
+    """Straight (1 head, 1 tail), a splitter (1, n) or a shuffle (n, n)."""
+
+    head: Connector
+    tail: Connector
+    heads: Count = 1

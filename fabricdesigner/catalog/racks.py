@@ -1,0 +1,25 @@
+"""Cabinets, and systems that are sold as a filled rack."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from fabricdesigner.catalog.entry import Amount, Count, Entry, Whole
+
+
+class Contents(Struct, frozen=True, kw_only=True):
+    model: str
+    units: tuple[Count, ...]  # the lowest U of each
+
+
+class RackType(Entry, frozen=True, kw_only=True):
+    height_u: Annotated[int, Meta(ge=1, le=100)]
+    height_mm: Count
+    width_mm: Count
+    depth_mm: Count
+    kg: Amount  # as delivered: empty, or with its contents
+    load_kg: Amount = 0  # what may be added; 0 where no limit is published
+    # A rack-scale system is billed, powered and weighed once, as the rack.
+    contents: tuple[Contents, ...] = ()
+    power_w: Whole = 0
+    supply_w: Whole = 0

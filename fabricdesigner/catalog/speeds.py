@@ -1,0 +1,57 @@
+"""Which speeds two cages can share."""
+
+from typing import NamedTuple
+
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.devices import Bank, Mode
+from fabricdesigner.catalog.entry import Protocol
+
+
+class Pairing(NamedTuple):
+    """The modes at the lower (A) and upper (Z) end of a link."""
+
+    a: Mode
+    z: Mode
+
+    @property
+    def gbps(self) -> int:
+        return self.a.gbps
+
+
+def pairings(catalog: Catalog, a: Bank, z: Bank, protocol: Protocol | None) -> list[Pairing]:
+    """Every way to link two banks for which a part is sold: fastest and plainest first."""
+    found = [
+        Pairing(one, other)
+        for one in a.modes
+        for other in z.modes
+        if one.gbps == other.gbps
+        and (protocol is None or (protocol in one.protocols and protocol in other.protocols))
+        and _sold(catalog, one, other, protocol)
+    ]
+    return sorted(
+        found,
+        key=lambda pair: (
+            pair.a.blocks_neighbour or pair.z.blocks_neighbour,
+            -pair.gbps,
+            pair.a.lanes != pair.z.lanes,
+        ),
+    )
+
+
+def _sold(catalog: Catalog, a: Mode, z: Mode, protocol: Protocol | None) -> bool:
+    def optics(mode: Mode) -> set[str]:
+        return {
+            module.optics
+            for module in catalog.modules.values()
+            if module.plug == mode.plug
+            and mode.signal in module.signals
+            and protocol in (None, *module.protocols)
+        }
+
+    return bool(optics(a) & optics(z)) or any(
+        {assembly.head, assembly.tail} == {a.plug, z.plug}
+        and a.signal == z.signal
+        and a.signal in assembly.signals
+        and protocol in (None, *assembly.protocols)
+        for assembly in catalog.assemblies.values()
+    )

@@ -1,0 +1,1 @@
+"""Racks, faceplates, the floor and the topology as plain shapes in millimetres."""

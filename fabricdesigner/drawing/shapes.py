@@ -1,0 +1,40 @@
+"""Plain shapes in millimetres, y downwards. The window and the PDF both paint these."""
+
+from typing import Literal, NamedTuple
+
+# A shape names what it is; each painter has its own table of colours for these.
+Ink = str
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    fill: Ink | None = None
+    stroke: Ink | None = None
+    radius: float = 0
+
+
+class Line(NamedTuple):
+    points: tuple[tuple[float, float], ...]
+    stroke: Ink
+    width: float = 0  # 0 is a hairline
+    dashed: bool = False
+
+
+class Text(NamedTuple):
+    """Users' text, never markup. The painter shrinks it, then shortens it, to fit `max_width`."""
+
+    x: float
+    y: float  # of the middle of the line
+    text: str
+    size: float  # the font's height
+    ink: Ink
+    anchor: Literal["start", "middle", "end"] = "start"
+    max_width: float | None = None
+    bold: bool = False
+    turned: bool = False  # reads upwards
+
+
+Shape = Rect | Line | Text

@@ -1,0 +1,1 @@
+"""From a Blueprint to a Design: size, place, wire and name."""

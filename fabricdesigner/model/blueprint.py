@@ -1,0 +1,101 @@
+"""What the architect asks for. A key left out is None, and the generator works it out."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from fabricdesigner.catalog.entry import Count
+from fabricdesigner.model.settings import Cabling
+
+Topology = Literal["rail-optimized", "rail-only", "top-of-rack"]
+NETWORKS = ("compute", "storage", "inband", "oob")
+NETWORK_NAMES = {
+    "compute": "compute",
+    "storage": "storage",
+    "inband": "in-band",
+    "oob": "out-of-band",
+}
+
+Metres = Annotated[float, Meta(gt=0, le=10_000)]
+Few = Annotated[int, Meta(ge=0, le=32)]
+
+
+class Section(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    pass
+
+
+class Nodes(Section, frozen=True, kw_only=True):
+    model: str
+    count: Count  # racks, for a rack-scale system
+    per_rack: Count | None = None
+    grow_to: Count | None = None
+
+
+class Equipment(Section, frozen=True, kw_only=True):
+    """Storage arrays or management servers."""
+
+    count: Annotated[int, Meta(ge=1, le=10_000)]
+    model: str | None = None
+
+
+class NetworkPlan(Section, frozen=True, kw_only=True):
+    switch: str
+    spine_switch: str | None = None
+    topology: Topology = "rail-optimized"
+    oversubscription: Annotated[float, Meta(gt=0, le=1000)] | None = None
+    planes: Annotated[int, Meta(ge=1, le=8)] = 1
+    gbps: Count | None = None
+    unit_nodes: Count | None = None
+    uplinks: Count | None = None
+    spines: Count | None = None
+    tiers: Literal[1, 2, 3] | None = None
+    spine_group: Count | None = None
+    group_spines: Count | None = None
+    managers: Few = 0
+    manager_unit: Count | None = None
+    site_uplinks: Few | None = None
+    site_m: Metres = 30
+
+
+class Networks(Section, frozen=True, kw_only=True):
+    compute: NetworkPlan | None = None
+    storage: NetworkPlan | None = None
+    inband: NetworkPlan | None = None
+    oob: NetworkPlan | None = None
+
+    def planned(self) -> dict[str, NetworkPlan]:
+        return {name: plan for name in NETWORKS if (plan := getattr(self, name))}
+
+
+class FloorPlan(Section, frozen=True, kw_only=True):
+    rack: str = "48u-800"
+    rack_kw: Annotated[float, Meta(gt=0, le=1000)] = 45
+    racks_per_row: Count | None = None
+    cold_aisle_m: Annotated[float, Meta(gt=0, le=100)] = 1.2
+    hot_aisle_m: Annotated[float, Meta(gt=0, le=100)] = 1.2
+    tray_height_m: Annotated[float, Meta(gt=0, le=20)] = 2.8
+    pdu: str | None = None
+
+
+class Names(Section, frozen=True, kw_only=True):
+    node: str = "gpu{n:03}"
+    rack: str = "{row}{place:02}"
+    leaf: str = "leaf{n:02}"
+    spine: str = "spine{n:02}"
+    core: str = "core{n:02}"
+    manager: str = "ufm{n:02}"
+    storage: str = "array{n:02}"
+    service: str = "mgmt{n:02}"
+
+
+class Blueprint(Section, frozen=True, kw_only=True):
+    name: str = ""
+    description: str = ""
+    source: str = ""
+    nodes: Nodes
+    storage: Equipment | None = None
+    service: Equipment | None = None
+    network: Networks = Networks()
+    floor: FloorPlan = FloorPlan()
+    cabling: Cabling = Cabling()
+    names: Names = Names()

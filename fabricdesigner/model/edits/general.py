@@ -1,0 +1,97 @@
+"""Edits of a whole design, or of any kind of object."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.model.design import Design, Ref
+from fabricdesigner.model.integrity import check_design
+from fabricdesigner.model.naming import checked_name
+from fabricdesigner.model.settings import Cabling, Floor
+
+
+def empty_design(catalog: Catalog, name: str = "Untitled") -> Design:
+    return Design(name=name, catalog=catalog.keeping((), ()))
+
+
+def rename_design(design: Design, name: str) -> Design:
+    name = checked_name(name)
+    return design if name == design.name else replace(design, name=name)
+
+
+def set_cabling(design: Design, cabling: Cabling) -> Design:
+    return design if cabling == design.cabling else replace(design, cabling=cabling)
+
+
+def set_floor(design: Design, floor: Floor) -> Design:
+    return design if floor == design.floor else replace(design, floor=floor)
+
+
+def set_price(design: Design, part: str, price_usd: float | None) -> Design:
+    """The user's own price for a part number or a family's key; None returns to the catalog's."""
+    prices = {name: price for name, price in design.catalog.prices.items() if name != part}
+    if price_usd is not None:
+        if not 0 <= price_usd <= 1e9:
+            raise FabricError("a price must be between 0 and 1,000,000,000")
+        prices[part] = price_usd
+    if prices == design.catalog.prices:
+        return design
+    return replace(design, catalog=replace(design.catalog, prices=prices))
+
+
+def refresh_catalog(design: Design, catalog: Catalog) -> Design:
+    """Take a newer catalog's figures. Entries that it lacks, and the design's prices, stay."""
+    old = design.catalog
+    merged = Catalog(
+        devices=old.devices | catalog.devices,
+        racks=old.racks | catalog.racks,
+        modules=old.modules | catalog.modules,
+        assemblies=old.assemblies | catalog.assemblies,
+        fibres=old.fibres | catalog.fibres,
+        prices=old.prices | catalog.prices,
+    ).keeping(old.devices, old.racks)
+    if merged == old:
+        return design
+    refreshed = replace(design, catalog=merged)
+    try:
+        check_design(refreshed)
+    except FabricError as error:
+        raise FabricError(f"the newer catalog does not fit this design: {error}") from None
+    return refreshed
+
+
+def rename(design: Design, ref: Ref, name: str) -> Design:
+    """Rename a rack or a device."""
+    name = checked_name(name)
+    if name == design.name_of(ref):
+        return design
+    objects = getattr(design, ref.kind + "s")
+    if any(other.name == name for other in objects.values()):
+        raise FabricError(f"another {ref.kind} is already called {name}")
+    renamed = objects | {ref.id: replace(objects[ref.id], name=name)}
+    return replace(design, **{ref.kind + "s": renamed})
+
+
+def delete(design: Design, refs: Collection[Ref]) -> Design:
+    """Delete objects with all that hangs on them: a rack's devices, and a device's links."""
+    gone = {
+        kind: {ref.id for ref in refs if ref.kind == kind and design.has(ref)}
+        for kind in ("rack", "device", "link", "tray")
+    }
+    for device in (design.devices[one] for one in gone["device"]):
+        fixed = design.catalog.devices[device.model].built_in
+        if fixed and device.mount and device.mount.rack not in gone["rack"]:
+            rack = design.racks[device.mount.rack].name
+            raise FabricError(f"{device.name} is part of rack {rack}; delete the whole rack")
+    for rack_id in gone["rack"]:
+        gone["device"].update(device.id for device in design.rack_devices[rack_id])
+    for device_id in gone["device"]:
+        gone["link"].update(link.id for link in design.device_links[device_id])
+    changes = {
+        kind + "s": {key: one for key, one in getattr(design, kind + "s").items() if key not in ids}
+        for kind, ids in gone.items()
+        if ids
+    }
+    return replace(design, **changes) if changes else design

@@ -1,0 +1,77 @@
+"""Adding, moving and turning racks."""
+
+from collections.abc import Collection, Mapping
+
+from msgspec.structs import replace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.model.design import FLOOR_REACH_MM, Design, Device, Facing, Mount, Rack
+from fabricdesigner.model.edits.devices import role_for
+from fabricdesigner.model.naming import first_free, names_of, unique
+from fabricdesigner.model.positions import Box, footprint, footprint_at
+
+
+def check_floor_space(design: Design, box: Box, ignoring: Collection[int] = ()) -> None:
+    if max(map(abs, box)) > FLOOR_REACH_MM:
+        raise FabricError(f"the floor ends {FLOOR_REACH_MM // 1_000_000} km from its origin")
+    for other in design.racks.values():
+        if other.id not in ignoring and box.overlaps(footprint(design, other)):
+            raise FabricError(f"rack {other.name} already stands there")
+
+
+def add_rack(
+    design: Design, catalog: Catalog, model: str, x_mm: int, y_mm: int, facing: Facing = "north"
+) -> Design:
+    """The new rack's id is `design.next_id`. A rack-scale system arrives filled."""
+    known = design.catalog.adding(catalog)
+    rack_type = known.racks[model]
+    check_floor_space(design, footprint_at(rack_type, x_mm, y_mm, facing))
+    name = first_free(names_of(design).rack, {rack.name for rack in design.racks.values()})
+    limit_w = rack_type.supply_w or design.floor.rack_limit_w
+    rack = Rack(design.next_id, name, model, x_mm, y_mm, limit_w, facing)
+    devices = dict(design.devices) if rack_type.contents else design.devices
+    taken = {device.name for device in devices.values()}
+    next_id = rack.id + 1
+    for contents in rack_type.contents:
+        inside = known.devices[contents.model]
+        for nth, unit in enumerate(contents.units, 1):
+            if inside.kind == "node":
+                name = first_free(names_of(design).node, taken)
+            else:
+                name = unique(f"{rack.name}-{inside.key}{nth}", taken)
+            taken.add(name)
+            mount = Mount(rack.id, 2 * unit - 2)
+            devices[next_id] = Device(next_id, name, inside.key, role_for(inside), mount)
+            next_id += 1
+    return replace(
+        design,
+        catalog=known.keeping(design.catalog.devices, [*design.catalog.racks, model]),
+        racks=design.racks | {rack.id: rack},
+        devices=devices,
+        next_id=next_id,
+    )
+
+
+def move_racks(design: Design, centres: Mapping[int, tuple[int, int]]) -> Design:
+    return _put(design, [replace(design.racks[k], x_mm=x, y_mm=y) for k, (x, y) in centres.items()])
+
+
+def turn_rack(design: Design, rack_id: int, facing: Facing) -> Design:
+    return _put(design, [replace(design.racks[rack_id], facing=facing)])
+
+
+def set_rack_limit(design: Design, rack_id: int, limit_w: int) -> Design:
+    if not 0 < limit_w <= 1_000_000:
+        raise FabricError("a rack's power limit must be above 0 and at most 1,000 kW")
+    return _put(design, [replace(design.racks[rack_id], limit_w=limit_w)])
+
+
+def _put(design: Design, racks: list[Rack]) -> Design:
+    racks = [rack for rack in racks if rack != design.racks[rack.id]]
+    if not racks:
+        return design
+    changed = replace(design, racks=design.racks | {rack.id: rack for rack in racks})
+    for rack in racks:
+        check_floor_space(changed, footprint(changed, rack), {rack.id})
+    return changed

@@ -1,0 +1,68 @@
+"""Undo and redo: a list of designs."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from fabricdesigner.model.design import Design
+
+_DEPTH = 200
+
+
+class Step(NamedTuple):
+    design: Design
+    label: str  # of the edit that led here
+    serial: int
+
+
+class History:
+    def __init__(self, design: Design, saved: bool = True) -> None:
+        self._steps = [Step(design, "", 0)]
+        self._at = 0
+        self._serial = 0
+        self._saved = 0 if saved else -1
+
+    @property
+    def design(self) -> Design:
+        return self._steps[self._at].design
+
+    @property
+    def dirty(self) -> bool:
+        return self._steps[self._at].serial != self._saved
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._steps[self._at].label if self._at else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._steps[self._at + 1].label if self._at + 1 < len(self._steps) else None
+
+    def mark_saved(self) -> None:
+        self._saved = self._steps[self._at].serial
+
+    def push(self, design: Design, label: str) -> None:
+        """Record an edit. One that changed nothing leaves no step."""
+        if design is self.design:
+            return
+        self._serial += 1
+        kept = self._steps[max(0, self._at + 1 - _DEPTH) : self._at + 1]
+        self._steps = [*kept, Step(design, label, self._serial)]
+        self._at = len(kept)
+
+    def undo(self) -> None:
+        if self.undo_label is not None:
+            self._go(self._at - 1)
+
+    def redo(self) -> None:
+        if self.redo_label is not None:
+            self._go(self._at + 1)
+
+    def _go(self, to: int) -> None:
+        # An id may already be on a printed label, so undo never hands it out again.
+        left, step = self.design, self._steps[to]
+        design = step.design
+        if left.next_id > design.next_id or left.next_link_id > design.next_link_id:
+            design = replace(design, next_id=left.next_id, next_link_id=left.next_link_id)
+        self._steps[to] = step._replace(design=design)
+        self._at = to

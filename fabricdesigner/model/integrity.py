@@ -1,0 +1,81 @@
+"""What must hold of any Design. Edits keep it so; files and catalogs are checked against it."""
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.catalog.checks import check_entry
+from fabricdesigner.model.design import TIERS, Design, link_label
+from fabricdesigner.model.edits.devices import check_mount
+from fabricdesigner.model.naming import check_names
+from fabricdesigner.model.ports import lane_mask
+
+
+def check_design(design: Design) -> None:
+    """Raise for the first thing that is impossible, naming it."""
+    _check_catalog(design)
+    _check_ids(design)
+    if design.blueprint:
+        check_names(design.blueprint.names)
+    for rack in design.racks.values():
+        if rack.model not in design.catalog.racks:
+            raise FabricError(f"its model '{rack.model}' is not in the file", f"rack {rack.name}")
+    for tray in design.trays.values():
+        if tray.x1_mm != tray.x2_mm and tray.y1_mm != tray.y2_mm:
+            raise FabricError("must run along x or along y", f"tray {tray.id}")
+    _check_devices(design)
+    _check_links(design)
+
+
+def _check_catalog(design: Design) -> None:
+    catalog = design.catalog
+    for section in ("devices", "racks", "modules", "assemblies", "fibres"):
+        for key, entry in getattr(catalog, section).items():
+            if key != entry.key:
+                raise FabricError(f"holds the entry '{entry.key}'", f"catalog.{section}.{key}")
+            check_entry(entry, catalog, f"catalog.{section}.{key}")
+
+
+def _check_ids(design: Design) -> None:
+    for counter, ids in (
+        ("next_id", [*design.racks, *design.devices, *design.trays]),
+        ("next_link_id", list(design.links)),
+    ):
+        if min(ids, default=1) < 1 or max(ids, default=0) >= getattr(design, counter):
+            raise FabricError("must be above every id in use, and ids count from 1", counter)
+
+
+def _check_devices(design: Design) -> None:
+    for device in design.devices.values():
+        place = f"device {device.name}"
+        if device.model not in design.catalog.devices:
+            raise FabricError(f"its model '{device.model}' is not in the file", place)
+        if device.mount and device.mount.rack not in design.racks:
+            raise FabricError(f"its rack, id {device.mount.rack}, does not exist", place)
+        if device.role in TIERS and design.catalog.devices[device.model].kind != "switch":
+            raise FabricError(f"only a switch can be a {device.role}", place)
+        if (device.network or device.role in TIERS) and device.network not in design.networks:
+            raise FabricError(f"its network '{device.network}' does not exist", place)
+    for device in design.devices.values():
+        if device.mount:
+            try:
+                check_mount(design, device.mount, design.device_type(device.id), {device.id})
+            except FabricError as error:
+                raise FabricError(error.cause, f"device {device.name}") from None
+
+
+def _check_links(design: Design) -> None:
+    cages = {key: design.device_type(key).cages for key in design.devices}
+    used: dict[tuple[int, str], int] = {}
+    for link in design.links.values():
+        for end in (link.a, link.z):
+            key = (end.device, end.cage)
+            mask, before = lane_mask(end.lane, end.lanes), used.get(key, 0)
+            used[key] = before | mask
+            if end.device not in cages:
+                cause = f"its device, id {end.device}, does not exist"
+            elif end.cage not in cages[end.device]:
+                cause = f"{design.devices[end.device].name} has no cage '{end.cage}'"
+            elif before & mask:
+                name = design.devices[end.device].name
+                cause = f"another link already uses its port in cage {end.cage} of {name}"
+            else:
+                continue
+            raise FabricError(cause, f"link {link_label(link.id)}")

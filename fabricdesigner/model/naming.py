@@ -1,0 +1,65 @@
+"""Names for things that are added."""
+
+from collections.abc import Collection
+from itertools import count
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.patterns import check_pattern
+from fabricdesigner.model.blueprint import Names
+from fabricdesigner.model.design import Design, Slot
+
+NAME_LENGTH = 200
+_DEVICE_FIELDS = {"n": 1, "network": "compute", "plane": 1}
+_RACK_FIELDS = {"n": 1, "row": "A", "place": 1}
+
+
+def names_of(design: Design) -> Names:
+    return design.blueprint.names if design.blueprint else Names()
+
+
+def check_names(names: Names) -> None:
+    for role in names.__struct_fields__:
+        pattern, place = getattr(names, role), f"names.{role}"
+        fields = check_pattern(pattern, _RACK_FIELDS if role == "rack" else _DEVICE_FIELDS, place)
+        if "n" not in fields and not {"row", "place"} <= fields:
+            raise FabricError(f"'{pattern}' gives every {role} one name; add {{n}} to it", place)
+        checked_name(pattern, place)
+
+
+def checked_name(name: str, place: str = "") -> str:
+    name = name.strip()
+    if not name:
+        raise FabricError("a name cannot be empty", place)
+    if len(name) > NAME_LENGTH:
+        raise FabricError(f"a name can be at most {NAME_LENGTH} characters long", place)
+    if any(letter < " " for letter in name):
+        raise FabricError("a name cannot hold line breaks, tabs or control characters", place)
+    return name
+
+
+def slot_name(names: Names, slot: Slot, planes: int = 1) -> str:
+    """The pattern for the slot's role, told apart by network and plane where it does not."""
+    pattern: str = getattr(names, slot.role, slot.role + "{n:02}")
+    name = pattern.format(n=slot.number, network=slot.network, plane=slot.plane)
+    if planes > 1 and "{plane" not in pattern:
+        name = f"p{slot.plane}-{name}"
+    if slot.network not in ("", "compute") and "{network" not in pattern:
+        name = f"{slot.network}-{name}"
+    return name
+
+
+def row_letters(row: int) -> str:
+    """A to Z, then AA; `row` counts from 0."""
+    return (row_letters(row // 26 - 1) if row >= 26 else "") + chr(ord("A") + row % 26)
+
+
+def first_free(pattern: str, taken: Collection[str]) -> str:
+    """The pattern's first name that is not taken."""
+    names = (pattern.format(n=n, place=n, row="A", network="compute", plane=1) for n in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def unique(name: str, taken: Collection[str]) -> str:
+    if name not in taken:
+        return name
+    return next(other for n in count(2) if (other := f"{name}-{n}") not in taken)

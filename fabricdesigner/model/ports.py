@@ -1,0 +1,111 @@
+"""What a link's end is called, which network and rail it is on, and whether it is free."""
+
+from collections.abc import Iterable
+
+from fabricdesigner.catalog.devices import Cage, DeviceType, Mode
+from fabricdesigner.catalog.entry import Protocol
+from fabricdesigner.model.design import Design, Device, End, Link
+
+
+def cage_of(design: Design, end: End) -> Cage:
+    return design.device_type(end.device).cages[end.cage]
+
+
+def port_name(design: Design, end: End, gbps: int) -> str:
+    """As the hardware names it: 17/2, swp17s1, OSFP4P2."""
+    return name_on(design.device_type(end.device), end.cage, end.lane, end.lanes, gbps)
+
+
+def name_on(model: DeviceType, cage: str, lane: int, lanes: int, gbps: int) -> str:
+    mode = model.cages[cage].mode(lanes, gbps)
+    return mode.name_port(cage, lane) if mode else cage
+
+
+def end_label(design: Design, end: End, gbps: int) -> str:
+    return f"{design.devices[end.device].name} {port_name(design, end, gbps)}"
+
+
+def forwards(design: Design, end: End) -> bool:
+    """Whether the end is a switch's data port. Its management port is a host like any other."""
+    return cage_of(design, end).bank.forwards
+
+
+def switch_of(design: Design, link: Link) -> Device | None:
+    """The switch that gives a link its network and plane: the lower one, if both ends are."""
+    for end in (link.a, link.z):
+        if design.device_type(end.device).kind == "switch" and forwards(design, end):
+            return design.devices[end.device]
+    return None
+
+
+def link_network(design: Design, link: Link) -> tuple[str, int]:
+    """Network and plane; the network is empty while the switch has no role."""
+    switch = switch_of(design, link)
+    return (switch.network, switch.plane) if switch else ("", 1)
+
+
+def link_protocol(design: Design, link: Link) -> Protocol | None:
+    switch = switch_of(design, link)
+    return design.device_type(switch.id).protocol if switch else None
+
+
+def link_rail(design: Design, link: Link) -> int:
+    """The rail of the NIC at end A, or else the only rail of the leaf there; 0 for none."""
+    device = design.devices[link.a.device]
+    if len(device.rails) == 1 and forwards(design, link.a):
+        return device.rails[0]
+    return design.device_type(device.id).rail_at(link.a.cage, link.a.lane)
+
+
+def cage_links(design: Design, device_id: int) -> dict[str, list[tuple[End, Link]]]:
+    """The ends that are in use on a device, by cage, lowest lane first."""
+    used: dict[str, list[tuple[End, Link]]] = {}
+    for link in design.device_links[device_id]:
+        for end in (link.a, link.z):
+            if end.device == device_id:
+                used.setdefault(end.cage, []).append((end, link))
+    for ends in used.values():
+        ends.sort(key=lambda pair: pair[0].lane)
+    return used
+
+
+def lane_mask(lane: int, lanes: int) -> int:
+    return ((1 << lanes) - 1) << lane
+
+
+class PortBook:
+    """Which lanes are taken, and in which mode each cage runs, while links are being added."""
+
+    def __init__(self, links: Iterable[Link] = ()) -> None:
+        self._cages: dict[tuple[int, str], tuple[int, int, int]] = {}  # mask, lanes, gbps
+        for link in links:
+            self.take(link.a, link.gbps)
+            self.take(link.z, link.gbps)
+
+    def take(self, end: End, gbps: int) -> None:
+        key = (end.device, end.cage)
+        used = self._cages.get(key)
+        mask = ((1 << end.lanes) - 1) << end.lane
+        self._cages[key] = (mask | used[0] if used else mask, end.lanes, gbps)
+
+    def is_empty(self, device: int, cage: str) -> bool:
+        return (device, cage) not in self._cages
+
+    def is_taken(self, device: int, cage: str, lane: int, lanes: int) -> bool:
+        used = self._cages.get((device, cage))
+        return used is not None and bool(used[0] & lane_mask(lane, lanes))
+
+    def accepts(self, device: int, cage: Cage, lane: int, mode: Mode) -> bool:
+        """Whether the port is free and its mode agrees with its cage and the one beside it."""
+        used = self._cages.get((device, cage.name))
+        if used:
+            same = used[1] == mode.lanes and used[2] == mode.gbps
+            return same and not used[0] & lane_mask(lane, mode.lanes)
+        if mode.blocks_neighbour:
+            return cage.offers(mode) and (device, cage.neighbour) not in self._cages
+        return not (cage.position % 2 and self.is_blocked(device, cage))
+
+    def is_blocked(self, device: int, cage: Cage) -> bool:
+        beside = self._cages.get((device, cage.neighbour or ""))
+        mode = cage.mode(beside[1], beside[2]) if beside else None
+        return mode is not None and mode.blocks_neighbour

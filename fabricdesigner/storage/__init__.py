@@ -1,0 +1,1 @@
+"""Files: designs, blueprints and templates."""

@@ -1,0 +1,74 @@
+"""Blueprints from TOML files and from the templates that ship."""
+
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from fabricdesigner.basics import bundled
+from fabricdesigner.basics.errors import FabricError, in_file
+from fabricdesigner.basics.files import PathLike
+from fabricdesigner.basics.tables import Table, convert, read_toml, tidy_key
+from fabricdesigner.basics.words import natural
+from fabricdesigner.model.blueprint import Blueprint
+
+
+def template_paths() -> dict[str, Path]:
+    paths = bundled.template("blueprints").glob("*.toml")
+    return {path.stem: path for path in sorted(paths, key=lambda path: natural(path.stem))}
+
+
+def read_blueprint(path: PathLike, settings: Iterable[str] = ()) -> Blueprint:
+    """Read a TOML file or the template of that name, changed by settings like 'nodes.count=64'."""
+    file = Path(path)
+    if not file.is_file():
+        file = template_paths().get(str(path).casefold(), file)
+    with in_file(path):
+        raw = read_toml(file)
+        if "name" not in map(tidy_key, raw):
+            raw["name"] = file.stem
+        return blueprint_from(raw, settings)
+
+
+def changed(blueprint: Blueprint, settings: Iterable[str]) -> Blueprint:
+    return blueprint_from(as_toml_table(blueprint), settings)
+
+
+def as_toml_table(blueprint: Blueprint) -> Table:
+    table: Table = msgspec.to_builtins(blueprint)
+    return table
+
+
+def blueprint_from(raw: Table, settings: Iterable[str] = ()) -> Blueprint:
+    """Check a table of blueprint keys, as TOML gives it."""
+    for setting in settings:
+        _apply(raw, setting)
+    blueprint = convert(raw, Blueprint)
+    if not blueprint.network.planned():
+        raise FabricError("is required: name a switch for one network", "network.compute.switch")
+    return blueprint
+
+
+def _apply(raw: Table, setting: str) -> None:
+    """An empty value removes the key, so that it takes its default again."""
+    dotted, equals, written = (part.strip() for part in setting.partition("="))
+    if not equals or not dotted:
+        raise FabricError(f"'{setting}' must read KEY=VALUE, such as nodes.count=64", "--set")
+    *tables, last = dotted.split(".")
+    for name in tables:
+        raw = raw.setdefault(_spelling(raw, name), {})
+        if not isinstance(raw, dict):
+            raise FabricError(f"'{name}' is a value and has no keys of its own", dotted)
+    key = _spelling(raw, last)
+    if not written:
+        raw.pop(key, None)
+        return
+    try:
+        raw[key] = tomllib.loads(f"value = {written}")["value"]
+    except (ValueError, RecursionError):
+        raw[key] = written
+
+
+def _spelling(table: Table, name: str) -> str:
+    return next((key for key in table if tidy_key(key) == tidy_key(name)), name)
