@@ -1,5 +1,6 @@
 """Plain shapes in millimetres, y downwards. The window and the PDF both paint these."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 # A shape names what it is; each painter has its own table of colours for these.
@@ -38,3 +39,21 @@ class Text(NamedTuple):
 
 
 Shape = Rect | Line | Text
+
+
+def moved(shapes: Iterable[Shape], dx: float, dy: float) -> list[Shape]:
+    return [
+        shape._replace(points=tuple((x + dx, y + dy) for x, y in shape.points))
+        if isinstance(shape, Line)
+        else shape._replace(x=shape.x + dx, y=shape.y + dy)
+        for shape in shapes
+    ]
+
+
+def overlap(one: Rect, other: Rect, margin: float = 0) -> bool:
+    return (
+        one.x - margin < other.x + other.width
+        and other.x - margin < one.x + one.width
+        and one.y - margin < other.y + other.height
+        and other.y - margin < one.y + one.height
+    )

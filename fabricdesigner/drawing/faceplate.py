@@ -1,0 +1,134 @@
+"""One side of a device. Cages are where the catalog puts them; all else is a sketch by kind."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from fabricdesigner.catalog.devices import UNIT_MM, Cage, DeviceType, Face
+from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, overlap
+
+PANEL_MM = 482.6  # 19 inches, across the ears
+_EDGE_MM = 5
+_GAP_MM = 3
+
+Fitting = list[Shape]  # a fan, a supply, a drive or a vent
+
+
+def panel_size(model: DeviceType) -> tuple[float, float]:
+    """With the ears."""
+    return max(PANEL_MM, model.width_mm), model.height_u * UNIT_MM
+
+
+def cage_rect(model: DeviceType, cage: Cage) -> Rect:
+    return Rect(_ear_mm(model) + cage.x_mm, cage.y_mm, cage.width_mm, cage.height_mm)
+
+
+def ears(model: DeviceType, fill: Ink) -> list[Shape]:
+    width, height = panel_size(model)
+    ear = _ear_mm(model)
+    return [Rect(x, 0, ear, height, fill, "outline") for x in (0, width - ear) if ear]
+
+
+@lru_cache(maxsize=256)
+def faceplate(model: DeviceType, side: Face) -> tuple[Shape, ...]:
+    """The origin is the top left of the left ear. `side` is the device's own, not the rack's."""
+    body = Rect(_ear_mm(model), 0, model.width_mm, panel_size(model)[1], "panel", "outline")
+    cages = [cage_rect(model, cage) for cage in model.cages.values() if cage.bank.face == side]
+    inside = Rect(
+        body.x + _EDGE_MM, _EDGE_MM, body.width - 2 * _EDGE_MM, body.height - 2 * _EDGE_MM
+    )
+    shapes = [*ears(model, "panel.part"), body]
+    for box, fitting in _fittings(model, side, inside):
+        # Room is kept around cages for plugs and their pull tabs.
+        if not any(overlap(box, cage, margin=_EDGE_MM) for cage in cages):
+            shapes += fitting
+    shapes += [cage._replace(fill="cage", stroke="cage.edge") for cage in cages]
+    return tuple(shapes)
+
+
+def _ear_mm(model: DeviceType) -> float:
+    return (panel_size(model)[0] - model.width_mm) / 2
+
+
+def _fittings(model: DeviceType, side: Face, area: Rect) -> Iterator[tuple[Rect, Fitting]]:
+    units = max(int(model.height_u), 1)
+    if model.kind == "pdu":
+        bays = [(box, _supply) for box in _grid(area._replace(width=area.width - 40), 6, units)]
+    elif model.kind == "switch":
+        # The front is all cages; the rear has a supply in each corner and fans between.
+        boxes = _grid(area, 1, 1 if units <= 2 else units // 2) if side == "rear" else []
+        bays = []
+        for row in boxes:
+            left, middle, right = _split(row, 0.19, 0.81)
+            fans = _grid(middle, max(round(middle.width / (middle.height + 10)), 1), 1)
+            bays += [(left, _supply), *((fan, _fan) for fan in fans), (right, _supply)]
+    elif model.kind == "other":
+        bays = [(box, _vent) for box in _grid(area, 6, units)]
+    elif units >= 4:
+        upper = area._replace(height=area.height * 0.53)
+        lower = area._replace(y=area.y + area.height - 48, height=48)
+        columns = max(round(upper.width / (upper.height / 2)), 1)
+        if side == "front":
+            bays = [(box, _fan) for box in _grid(upper, columns, 2)]
+            bays += [(box, _drive) for box in _grid(lower, 4, 2)]
+        else:
+            bays = [(box, _vent) for box in _grid(upper, 2, 1)]
+            bays += [(box, _supply) for box in _grid(lower, 6, 1)]
+    elif side == "front":
+        across = 12 if model.kind == "storage" and units > 1 else 5
+        bays = [(box, _drive) for box in _grid(area, across, 1 if across > 5 else units)]
+    else:
+        row = area._replace(y=area.y + area.height - 34, height=34) if units > 1 else area
+        left, _, right = _split(row, 0.17, 0.83)
+        bays = [(left, _supply), (right, _supply)]
+    for box, draw in bays:
+        if box.width > 12 and box.height > 12:
+            yield box, [box._replace(fill="panel.part", stroke="panel.line"), *draw(box)]
+
+
+def _grid(area: Rect, columns: int, rows: int) -> list[Rect]:
+    wide, high = (area.width + _GAP_MM) / columns, (area.height + _GAP_MM) / rows
+    return [
+        Rect(area.x + column * wide, area.y + row * high, wide - _GAP_MM, high - _GAP_MM)
+        for row in range(rows)
+        for column in range(columns)
+    ]
+
+
+def _split(area: Rect, first: float, second: float) -> tuple[Rect, Rect, Rect]:
+    one, two = area.width * first, area.width * second
+    return (
+        area._replace(width=one - _GAP_MM),
+        area._replace(x=area.x + one, width=two - one),
+        area._replace(x=area.x + two + _GAP_MM, width=area.width - two - _GAP_MM),
+    )
+
+
+def _ring(x: float, y: float, radius: float, fill: Ink) -> Rect:
+    return Rect(x - radius, y - radius, 2 * radius, 2 * radius, fill, "panel.line", radius)
+
+
+def _fan(box: Rect) -> Fitting:
+    x, y = box.x + box.width / 2, box.y + box.height / 2
+    radius = min(box.width, box.height) * 0.43
+    return [_ring(x, y, radius, "panel"), _ring(x, y, radius * 0.32, "panel.part")]
+
+
+def _supply(box: Rect) -> Fitting:
+    y = box.y + box.height / 2
+    radius = min(box.width * 0.2, box.height * 0.36)
+    inlet = Rect(box.x + box.width * 0.58, y - 7, box.width * 0.3, 14, "panel", "panel.line", 2)
+    return [_ring(box.x + box.width * 0.28, y, radius, "panel"), inlet]
+
+
+def _drive(box: Rect) -> Fitting:
+    if box.height > box.width:
+        y = box.y + box.height * 0.2
+        return [Line(((box.x, y), (box.x + box.width, y)), "panel.line")]
+    x = box.x + box.width * 0.82
+    return [Line(((x, box.y), (x, box.y + box.height)), "panel.line")]
+
+
+def _vent(box: Rect) -> Fitting:
+    slats = max(int(box.height // 14), 2)
+    heights = (box.y + box.height * nth / (slats + 1) for nth in range(1, slats + 1))
+    return [Line(((box.x + 8, y), (box.x + box.width - 8, y)), "panel.line") for y in heights]

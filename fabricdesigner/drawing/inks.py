@@ -1,0 +1,91 @@
+"""The colours behind ink names. Hues follow Okabe and Ito's colour-blind safe set.
+
+Roles are tints that take `text` on top. Networks, rails and media are strong, for lines and
+plugs, and take `text.reversed`. LIGHT is also used on paper, where a tint must stay lighter and
+a strong ink darker than mid grey.
+"""
+
+from fabricdesigner.drawing.shapes import Ink
+from fabricdesigner.model.blueprint import NETWORKS
+from fabricdesigner.model.design import Device
+
+RAIL_INKS = 8
+
+_INKS: dict[Ink, tuple[str, str]] = {
+    "paper": ("#ffffff", "#1b1e23"),
+    "text": ("#16191d", "#eceef1"),
+    "text.soft": ("#545c66", "#a3abb5"),
+    "text.reversed": ("#ffffff", "#111317"),
+    "outline": ("#30353c", "#aab2bc"),
+    "rule": ("#c3c8cf", "#3d434c"),
+    "band": ("#eef0f3", "#272b32"),
+    "alert": ("#b3261e", "#ff8a80"),
+    "rack.frame": ("#e2e5e9", "#30353d"),
+    "rack.inside": ("#ffffff", "#16181c"),
+    "rack.empty": ("#f6f7f8", "#2a2e35"),
+    "rack.front": ("#16191d", "#eceef1"),
+    "panel": ("#eceef1", "#3a4049"),
+    "panel.part": ("#dadee3", "#2d3239"),
+    "panel.line": ("#9299a3", "#666f7b"),
+    "cage": ("#ffffff", "#121417"),
+    "cage.edge": ("#545c66", "#929ba7"),
+    "cage.dark": ("#858c96", "#8b939e"),  # the unused port of a cage that holds a plug
+    "tray": ("#fbf1d0", "#6b5f38"),
+    "tray.edge": ("#8a7220", "#b9a35a"),
+    "aisle.cold": ("#e6f2fb", "#1c2a38"),
+    "aisle.cold.text": ("#34688f", "#6f9fc6"),
+    "aisle.hot": ("#fdece4", "#34241f"),
+    "aisle.hot.text": ("#a1502a", "#cb8a6c"),
+    "role.node": ("#a9d3f0", "#245a80"),
+    "role.leaf": ("#86d4b8", "#14664e"),
+    "role.spine": ("#f4c261", "#86600c"),
+    "role.core": ("#ee9b6e", "#96431a"),
+    "role.manager": ("#f5efa0", "#6a6620"),
+    "role.storage": ("#e3b3d0", "#7d4466"),
+    "role.service": ("#c2bdea", "#4f4a8c"),
+    "role.pdu": ("#b9bec5", "#464c55"),
+    "role.site": ("#e6dfd2", "#5c5446"),
+    "role.other": ("#d7dbe0", "#565e69"),
+    "network.compute": ("#0061a0", "#56b4e9"),
+    "network.storage": ("#a2427a", "#e29ac4"),
+    "network.inband": ("#007a59", "#3fc9a0"),
+    "network.oob": ("#a85f00", "#f0b03c"),
+    "network.other": ("#454c55", "#c2c8d0"),
+    "rail.1": ("#0072b2", "#4da3e0"),
+    "rail.2": ("#d98f00", "#f0b03c"),
+    "rail.3": ("#009e73", "#3fc9a0"),
+    "rail.4": ("#c2659a", "#e29ac4"),
+    "rail.5": ("#3fa3dc", "#a5dcf7"),
+    "rail.6": ("#d55e00", "#f5824a"),
+    "rail.7": ("#8f8a1c", "#f0e442"),
+    "rail.8": ("#4b3a9c", "#a99bf0"),
+    "medium.dac": ("#a85f00", "#f0b03c"),
+    "medium.acc": ("#c8431a", "#f5824a"),
+    "medium.aoc": ("#a2427a", "#e29ac4"),
+    "medium.mm": ("#008f9c", "#4fd0dc"),
+    "medium.sm": ("#8f8a1c", "#f0e442"),
+    "medium.tp": ("#3a4fa8", "#93a5f2"),
+}
+LIGHT: dict[Ink, str] = {ink: light for ink, (light, _) in _INKS.items()}
+DARK: dict[Ink, str] = {ink: dark for ink, (_, dark) in _INKS.items()}
+
+
+def role_ink(role: str) -> Ink:
+    return ink if (ink := f"role.{role}") in _INKS else "role.other"
+
+
+def device_ink(device: Device) -> Ink:
+    return role_ink(device.role)
+
+
+def network_ink(name: str) -> Ink:
+    return f"network.{name}" if name in NETWORKS else "network.other"
+
+
+def rail_ink(rail: int) -> Ink:
+    """Rails count from 1, and 0 is none."""
+    return f"rail.{(rail - 1) % RAIL_INKS + 1}" if rail else "network.other"
+
+
+def medium_ink(medium: str | None) -> Ink:
+    return ink if (ink := f"medium.{medium}") in _INKS else "network.other"
