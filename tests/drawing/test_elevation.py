@@ -1,0 +1,88 @@
+from itertools import combinations
+
+import pytest
+
+from fabricdesigner.catalog.devices import UNIT_MM
+from fabricdesigner.drawing.elevation import (
+    cage_box,
+    device_box,
+    elevation,
+    elevation_size,
+    mount_box,
+    position_at,
+)
+from fabricdesigner.drawing.faceplate import faceplate, panel_size
+from fabricdesigner.drawing.inks import DARK, LIGHT
+from fabricdesigner.drawing.shapes import Rect, Text, overlap
+from fabricdesigner.model.design import Mount
+from fabricdesigner.model.edits.devices import add_device
+from fabricdesigner.model.edits.general import empty_design
+from fabricdesigner.model.edits.links import Spot, connect
+from fabricdesigner.model.edits.racks import add_rack
+
+
+@pytest.fixture(scope="module")
+def design(catalog):
+    """Node 2 at U1, linked once to rear-mounted switch 3 at U42."""
+    design = add_rack(empty_design(catalog), catalog, "42u-600", 0, 0)
+    design = add_device(design, catalog, "dgx-h100", Mount(1, 0))
+    design = add_device(design, catalog, "qm9700", Mount(1, 82, "rear"))
+    return connect(design, Spot(2, "OSFP4"), Spot(3, "5"))
+
+
+def filled(shapes, ink):
+    return [shape for shape in shapes if isinstance(shape, Rect) and shape.fill == ink]
+
+
+@pytest.mark.parametrize("side", ["front", "rear"])
+def test_every_faceplate_has_its_cages_apart_and_inside_it(catalog, side):
+    for model in catalog.devices.values():
+        if model.kind == "site":
+            continue
+        shapes, (width, height) = faceplate(model, side), panel_size(model)
+        cages = filled(shapes, "cage")
+        assert len(cages) == sum(cage.bank.face == side for cage in model.cages.values())
+        assert not any(overlap(*two) for two in combinations(cages, 2)), model.key
+        for box in (shape for shape in shapes if isinstance(shape, Rect)):
+            assert 0 <= box.x <= box.x + box.width <= width + 1e-6, model.key
+            assert 0 <= box.y <= box.y + box.height <= height + 1e-6, model.key
+
+
+def test_used_ports_show_on_the_face_that_the_installer_sees(design):
+    assert not filled(elevation(design, 1, "front", 2), "network.compute")
+    used = filled(elevation(design, 1, "rear", 2), "network.compute")
+    for port, (device, name) in zip(used, ((2, "OSFP4"), (3, "5")), strict=True):
+        cage = cage_box(design, design.devices[device], design.device_type(device).cages[name])
+        assert port[:4] == pytest.approx((cage.x, cage.y, cage.width / 2, cage.height))
+
+
+@pytest.mark.parametrize("face", ["front", "rear"])
+def test_devices_stand_level_with_their_u_numbers(design, face):
+    labels = {s.text: s.y for s in elevation(design, 1, face, 1) if isinstance(s, Text)}
+    node, switch = (device_box(design, design.devices[key], face) for key in (2, 3))
+    assert labels["1"] == pytest.approx(node.y + node.height - UNIT_MM / 2)
+    assert labels["8"] == pytest.approx(node.y + UNIT_MM / 2)
+    assert labels["42"] == pytest.approx(switch.y + UNIT_MM / 2)
+
+
+def test_names_are_clear_of_faceplates_and_inside_the_drawing(design):
+    labels = {s.text: s for s in elevation(design, 1, "rear", 2) if isinstance(s, Text)}
+    for device in design.devices.values():
+        name, box = labels[device.name], device_box(design, device, "rear")
+        assert box.x + box.width < name.x < name.x + name.max_width <= elevation_size(design, 1)[0]
+
+
+def test_a_drop_lands_where_its_preview_is_and_stays_in_the_rack(design):
+    model = design.device_type(2)
+    for position in range(0, 69, 2):
+        box = mount_box(design, Mount(1, position), model, "front")
+        for off in (-20, 0, 20):
+            assert position_at(design, 1, box.y + box.height / 2 + off, model) == position
+    assert [position_at(design, 1, y, model) for y in (-500, 9000)] == [68, 0]
+
+
+@pytest.mark.parametrize("detail", [0, 1, 2])
+def test_every_ink_has_a_colour(design, detail):
+    shapes = elevation(design, 1, "rear", detail)
+    inks = {getattr(shape, what, None) for shape in shapes for what in ("fill", "stroke", "ink")}
+    assert inks - {None} <= LIGHT.keys() == DARK.keys()

@@ -1,0 +1,61 @@
+import pytest
+
+from fabricdesigner.drawing.floor import aisle_plan, floor_bounds, rack_plan, tray_plan
+from fabricdesigner.drawing.shapes import Rect, overlap
+from fabricdesigner.model.edits.general import empty_design
+from fabricdesigner.model.edits.racks import add_rack
+
+
+def floor(catalog, *racks, model="48u-800"):
+    design = empty_design(catalog)
+    for x_mm, y_mm, facing in racks:
+        design = add_rack(design, catalog, model, x_mm, y_mm, facing)
+    return design
+
+
+def aisles(design):
+    return sorted((s.fill, *s[:4]) for s in aisle_plan(design) if isinstance(s, Rect))
+
+
+@pytest.mark.parametrize(
+    ("facing", "way"), [("north", (0, -1)), ("south", (0, 1)), ("east", (1, 0)), ("west", (-1, 0))]
+)
+def test_the_front_is_marked_and_has_the_cold_aisle(catalog, facing, way):
+    design = floor(catalog, (0, 0, facing))
+    _, front, name = rack_plan(design, design.racks[1])
+    [cold] = [s for s in aisle_plan(design) if isinstance(s, Rect) and s.fill == "aisle.cold"]
+    for box in (front, cold):
+        middle = (box.x + box.width / 2, box.y + box.height / 2)
+        assert tuple((along > 0) - (along < 0) for along in middle) == way
+    letters = Rect(name.x - name.size / 2, name.y - name.size / 2, name.size, name.size)
+    assert not any(overlap(letters, box) for box in (front, *tray_plan(design)))
+
+
+def test_rows_that_face_each_other_share_one_cold_aisle(catalog):
+    design = floor(catalog, (0, 0, "south"), (800, 0, "south"), (0, 2400, "north"))
+    assert [a for a in aisles(design) if a[0] == "aisle.cold"] == [
+        ("aisle.cold", -400, 600, 1600, 1200)
+    ]
+
+
+def test_an_exhaust_that_meets_an_intake_splits_the_aisle(catalog):
+    between = [
+        a for a in aisles(floor(catalog, (0, 0, "north"), (0, 2400, "north"))) if a[4] == 600
+    ]
+    assert between == [("aisle.cold", -400, 1200, 800, 600), ("aisle.hot", -400, 600, 800, 600)]
+
+
+@pytest.mark.parametrize(
+    ("model", "ink"), [("48u-800", "rack.empty"), ("gb300-nvl72", "role.node")]
+)
+def test_a_rack_is_coloured_by_its_contents(catalog, model, ink):
+    design = floor(catalog, (0, 0, "north"), model=model)
+    assert rack_plan(design, design.racks[1])[0].fill == ink
+
+
+def test_the_bounds_hold_everything(catalog):
+    design = floor(catalog, (-9000, 0, "east"), (4000, 20_000, "south"))
+    bounds = floor_bounds(design)
+    for box in (s for s in (*aisle_plan(design), *tray_plan(design)) if isinstance(s, Rect)):
+        assert bounds.left <= box.x <= box.x + box.width <= bounds.right
+        assert bounds.top <= box.y <= box.y + box.height <= bounds.bottom
