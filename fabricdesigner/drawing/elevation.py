@@ -139,10 +139,11 @@ def fit_out(design: Design, device: Device, face: Face, numbered: bool) -> list[
             end, link = ends[0]
             ink = network_ink(link_network(design, link)[0])
             mode = cage.mode(end.lanes, link.gbps)
+            # A light edge keeps plugs that stand side by side from running together.
             if mode is None or len(ends) >= mode.ports:
-                shapes.append(hole._replace(fill=ink))
+                shapes.append(hole._replace(fill=ink, stroke="panel"))
             else:
-                shapes.append(hole._replace(fill="cage.dark"))
+                shapes.append(hole._replace(fill="cage.dark", stroke="panel"))
                 wide = hole.width / mode.ports
                 shapes += [
                     hole._replace(x=hole.x + end.lane // end.lanes * wide, width=wide, fill=ink)

@@ -51,18 +51,19 @@ def _ear_mm(model: DeviceType) -> float:
 
 def _fittings(model: DeviceType, side: Face, area: Rect) -> Iterator[tuple[Rect, Fitting]]:
     units = max(int(model.height_u), 1)
-    if model.kind == "pdu":
+    if model.kind == "other" or (model.built_in and side == "rear"):
+        # What is built into a rack draws its power from the rack, and has no supplies.
+        bays = [(box, _vent) for box in _grid(area, 6, units)]
+    elif model.kind == "pdu":
         bays = [(box, _supply) for box in _grid(area._replace(width=area.width - 40), 6, units)]
     elif model.kind == "switch":
         # The front is all cages; the rear has a supply in each corner and fans between.
-        boxes = _grid(area, 1, 1 if units <= 2 else units // 2) if side == "rear" else []
+        boxes = _grid(area, 1, max(units // 2, 1)) if side == "rear" else []
         bays = []
         for row in boxes:
             left, middle, right = _split(row, 0.19, 0.81)
             fans = _grid(middle, max(round(middle.width / (middle.height + 10)), 1), 1)
             bays += [(left, _supply), *((fan, _fan) for fan in fans), (right, _supply)]
-    elif model.kind == "other":
-        bays = [(box, _vent) for box in _grid(area, 6, units)]
     elif units >= 4:
         upper = area._replace(height=area.height * 0.53)
         lower = area._replace(y=area.y + area.height - 48, height=48)

@@ -1,7 +1,6 @@
 """The floor from above, in the design's own millimetres. Paint aisles, then racks, then trays."""
 
 from collections import Counter
-from itertools import pairwise
 from typing import NamedTuple
 
 from fabricdesigner.drawing.inks import role_ink
@@ -10,10 +9,10 @@ from fabricdesigner.model.design import Design, Rack, Tray
 from fabricdesigner.model.positions import Box, footprint
 from fabricdesigner.model.trays import all_trays
 
-TRAY_MM = 180  # as drawn: narrow enough to leave rack names clear
+TRAY_MM = 110  # as drawn: narrow enough to leave rack names clear
 NAME_MM = 260
 _FRONT_MM = 70
-_EDGE_MM = 14
+_NAME_BAND_MM = 300
 _OPEN_AISLE_MM = 900  # tinted in front of a row that faces no other
 _WIDEST_AISLE_MM = 3600
 _ROW_BREAK_MM = 2500
@@ -31,39 +30,59 @@ def rack_plan(design: Design, rack: Rack) -> list[Shape]:
     """The front is the heavy edge, and the name stands between it and the tray overhead."""
     box, role = footprint(design, rack), rack_role(design, rack)
     body = _rect(box)._replace(fill=role_ink(role) if role else "rack.empty", stroke="outline")
-    turned = rack.facing in ("east", "west")
-    across, deep = (body.height, body.width) if turned else (body.width, body.height)
-    ahead = (deep / 2 - _FRONT_MM + TRAY_MM / 2) / 2
-    front, dx, dy = {
-        "north": (box._replace(bottom=box.top + _FRONT_MM), 0, -ahead),
-        "south": (box._replace(top=box.bottom - _FRONT_MM), 0, ahead),
-        "west": (box._replace(right=box.left + _FRONT_MM), -ahead, 0),
-        "east": (box._replace(left=box.right - _FRONT_MM), ahead, 0),
+    front = {
+        "north": box._replace(bottom=box.top + _FRONT_MM),
+        "south": box._replace(top=box.bottom - _FRONT_MM),
+        "west": box._replace(right=box.left + _FRONT_MM),
+        "east": box._replace(left=box.right - _FRONT_MM),
     }[rack.facing]
-    x, y = rack.x_mm + dx, rack.y_mm + dy
+    band, turned = _rect(_name_band(design, rack)), _is_turned(rack)
+    x, y = band.x + band.width / 2, band.y + band.height / 2
+    room = (band.height if turned else band.width) - 50
     return [
         body,
         _rect(front)._replace(fill="rack.front"),
-        Text(x, y, rack.name, NAME_MM, "text", "middle", across - 50, turned=turned),
+        Text(x, y, rack.name, NAME_MM, "text", "middle", room, turned=turned),
     ]
 
 
-def tray_box(tray: Tray, half_width: int = TRAY_MM // 2) -> Box:
+def _is_turned(rack: Rack) -> bool:
+    return rack.facing in ("east", "west")
+
+
+def _name_band(design: Design, rack: Rack) -> Box:
+    box = footprint(design, rack)
+    ahead = (design.catalog.racks[rack.model].depth_mm // 2 - _FRONT_MM + TRAY_MM // 2) // 2
+    middle = -ahead if rack.facing in ("north", "west") else ahead
+    near, far = middle - _NAME_BAND_MM // 2, middle + _NAME_BAND_MM // 2
+    if _is_turned(rack):
+        return box._replace(left=rack.x_mm + near, right=rack.x_mm + far)
+    return box._replace(top=rack.y_mm + near, bottom=rack.y_mm + far)
+
+
+def tray_box(tray: Tray) -> Box:
     (left, right), (top, bottom) = (
         sorted((tray.x1_mm, tray.x2_mm)),
         sorted((tray.y1_mm, tray.y2_mm)),
     )
-    return Box(left - half_width, top - half_width, right + half_width, bottom + half_width)
+    half = TRAY_MM // 2
+    return Box(left - half, top - half, right + half, bottom + half)
 
 
 def tray_plan(design: Design) -> list[Shape]:
-    # Every edge goes under every bed, so that trays which meet read as joined.
-    trays = all_trays(design)
-    return [
-        _rect(tray_box(tray, half_width))._replace(fill=ink)
-        for ink, half_width in (("tray.edge", TRAY_MM // 2), ("tray", TRAY_MM // 2 - _EDGE_MM))
-        for tray in trays
-    ]
+    """A tray is broken where it crosses a rack's name."""
+    bands: dict[bool, list[Box]] = {False: [], True: []}
+    for rack in design.racks.values():
+        band, turned = _name_band(design, rack), _is_turned(rack)
+        bands[turned].append(band if turned else _swapped(band))
+    shapes: list[Shape] = []
+    for tray in all_trays(design):
+        along_x = tray.y1_mm == tray.y2_mm
+        box = tray_box(tray) if along_x else _swapped(tray_box(tray))
+        for left, right in _clear_stretches(box, bands[along_x]):
+            piece = box._replace(left=left, right=right)
+            shapes.append(_rect(piece if along_x else _swapped(piece))._replace(fill="tray"))
+    return shapes
 
 
 def floor_bounds(design: Design) -> Box:
@@ -95,7 +114,8 @@ def aisle_plan(design: Design) -> list[Shape]:
         crossing = [_swapped(box) if turned else box for box in trays]
         for box, kind in _aisles(_rows(design, turned)):
             tints.append(_rect(_swapped(box) if turned else box)._replace(fill=f"aisle.{kind}"))
-            start, stop = _clear_stretch(box, crossing)
+            clear = _clear_stretches(box, crossing)
+            start, stop = max(clear, key=lambda ends: ends[1] - ends[0], default=(0, 0))
             if stop - start >= 1600 and box.bottom - box.top >= 400:
                 x, y = (start + stop) / 2, (box.top + box.bottom) / 2
                 x, y = (y, x) if turned else (x, y)
@@ -108,7 +128,7 @@ def _rows(design: Design, turned: bool) -> list[_Row]:
     racks = [
         _Row(_swapped(box) if turned else box, rack.facing in ("north", "west"))
         for rack in design.racks.values()
-        if (rack.facing in ("east", "west")) == turned and (box := footprint(design, rack))
+        if _is_turned(rack) == turned and (box := footprint(design, rack))
     ]
     rows: list[_Row] = []
     for rack in sorted(racks, key=lambda r: (r.front_up, r.box.top, r.box.bottom, r.box.left)):
@@ -147,11 +167,15 @@ def _aisles(rows: list[_Row]) -> list[tuple[Box, str]]:
     return list(found)
 
 
-def _clear_stretch(aisle: Box, trays: list[Box]) -> tuple[int, int]:
-    """The longest part of an aisle that no tray crosses."""
-    over = sorted((tray.left, tray.right) for tray in trays if tray.overlaps(aisle))
-    stops = [(aisle.left, aisle.left), *over, (aisle.right, aisle.right)]
-    return max(((a[1], b[0]) for a, b in pairwise(stops)), key=lambda ends: ends[1] - ends[0])
+def _clear_stretches(run: Box, crossing: list[Box]) -> list[tuple[int, int]]:
+    """The parts of a run along x that none of the boxes lies over."""
+    over = sorted((box.left, box.right) for box in crossing if box.overlaps(run))
+    stretches, start = [], run.left
+    for left, right in [*over, (run.right, run.right)]:
+        if left > start:
+            stretches.append((start, left))
+        start = max(start, right)
+    return stretches
 
 
 def _swapped(box: Box) -> Box:

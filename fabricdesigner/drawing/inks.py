@@ -30,8 +30,7 @@ _INKS: dict[Ink, tuple[str, str]] = {
     "cage": ("#ffffff", "#121417"),
     "cage.edge": ("#545c66", "#929ba7"),
     "cage.dark": ("#858c96", "#8b939e"),  # the unused port of a cage that holds a plug
-    "tray": ("#fbf1d0", "#6b5f38"),
-    "tray.edge": ("#8a7220", "#b9a35a"),
+    "tray": ("#8f7d45", "#b9a35a"),
     "aisle.cold": ("#e6f2fb", "#1c2a38"),
     "aisle.cold.text": ("#34688f", "#6f9fc6"),
     "aisle.hot": ("#fdece4", "#34241f"),

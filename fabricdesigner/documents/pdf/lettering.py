@@ -1,0 +1,94 @@
+"""The embedded fonts, and making text fit."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from os.path import commonprefix
+
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+
+from fabricdesigner.basics import bundled
+
+SMALL_MM = 2.5  # still 5 pt when the sheet is printed on A4
+_START_KEPT = 12
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+@cache
+def font_name(bold: bool) -> str:
+    name = "DejaVuSans-Bold" if bold else "DejaVuSans"
+    pdfmetrics.registerFont(TTFont(name, str(bundled.resource("fonts", f"{name}.ttf"))))
+    return name
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    return _em_width(text, bold) * size
+
+
+@lru_cache(maxsize=16384)
+def _em_width(text: str, bold: bool) -> float:
+    return pdfmetrics.stringWidth(printable(text), font_name(bold), 1)
+
+
+def fitted(text: str, size: float, width: float, bold: bool = False) -> tuple[str, float]:
+    """The text and its size: shrunk as far as stays legible, and only then shortened."""
+    wanted = text_width(text, size, bold)
+    if wanted <= width:
+        return text, size
+    size = max(size * width / wanted, min(size, SMALL_MM))
+    return shortened(text, size, width, bold), size
+
+
+def shortened(text: str, size: float, width: float, bold: bool = False) -> str:
+    """Cut in the middle, since names tend to end in their number."""
+    keep, cut = len(text), text
+    while keep and text_width(cut, size, bold) > width + 1e-6:
+        keep -= 1
+        cut = text[: keep // 2] + "…" + text[len(text) - (keep + 1) // 2 :]
+    return cut
+
+
+def distinct(names: Iterable[str], size: float, width: float, bold: bool = False) -> dict[str, str]:
+    """Each name, shortened where it must be, and never to the same text as another."""
+    alike: dict[str, list[str]] = defaultdict(list)
+    for name in dict.fromkeys(names):
+        alike[shortened(name, size, width, bold)].append(name)
+    short: dict[str, str] = {}
+    taken = {text for text, group in alike.items() if len(group) == 1}
+    for text, group in alike.items():
+        if len(group) == 1:
+            short[group[0]] = text
+            continue
+        for name, telling in zip(group, _differences(group), strict=True):
+            # With as much of the name's start as there is room for.
+            starts = (name[:keep] + telling for keep in range(_START_KEPT, 0, -1))
+            roomy = (one for one in starts if text_width(one, size, bold) <= width)
+            wanted = next(roomy, telling) if telling.startswith("…") else telling
+            text = shortened(wanted, size, width, bold)
+            for nth in range(2, len(taken) + 3):
+                if text not in taken:
+                    break
+                text = shortened(f"{wanted}~{nth}", size, width, bold)
+            taken.add(text)
+            short[name] = text
+    return short
+
+
+def _differences(names: list[str]) -> list[str]:
+    """Of each name, only the words in which the names differ."""
+    backwards = [name[::-1] for name in names]
+    start, end = (_shared_words(texts) for texts in (names, backwards))
+    end = min(end, min(map(len, names)) - start)
+    return ["…" * bool(start) + name[start : len(name) - end] + "…" * bool(end) for name in names]
+
+
+def _shared_words(texts: list[str]) -> int:
+    """How many letters the texts begin with alike, short of the word in which they part."""
+    shared = commonprefix(texts)  # noqa: RUF071
+    return len(shared) - min(len(re.split(r"[\W_]", shared)[-1]), 5)

@@ -1,0 +1,1 @@
+"""The workbook: a summary, then the tables of `exchange.sheets`."""

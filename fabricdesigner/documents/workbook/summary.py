@@ -1,0 +1,167 @@
+"""The Summary sheet: what the set is, its totals, each network's figures and how it was sized."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from openpyxl.styles import Alignment, Border
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.worksheet import Worksheet
+
+from fabricdesigner.analysis.result import Analysis, NetworkMetrics
+from fabricdesigner.basics.words import counted, number, ratio
+from fabricdesigner.catalog.parts import MEDIUM_NAMES
+from fabricdesigner.documents.stamp import MAKER, Stamp
+from fabricdesigner.documents.workbook.looks import fill, font, rule
+from fabricdesigner.exchange.cells import Value, cell
+from fabricdesigner.generator.outline import sizing_steps
+from fabricdesigner.model.blueprint import NETWORK_NAMES
+from fabricdesigner.model.design import Design
+
+_LABEL_WIDTH, _VALUE_WIDTH, _VALUES = 38, 19, 4
+_PROTOCOLS = {"infiniband": "InfiniBand", "ethernet": "Ethernet"}
+
+
+class Line(NamedTuple):
+    look: Literal["title", "draft", "heading", "figures", "note", "gap"]
+    label: str = ""
+    values: tuple[Value, ...] = ()
+    number_format: str = "#,##0"
+
+
+def summary_lines(design: Design, analysis: Analysis, stamp: Stamp) -> list[Line]:
+    lines = [Line("title", stamp.title)]
+    if stamp.draft:
+        lines.append(Line("draft", f"{stamp.draft}. See the Findings sheet."))
+    lines += [
+        _figure("Revision", stamp.revision),
+        _figure("Date", stamp.date),
+        _figure("Made with", MAKER),
+        *_totals(analysis),
+        *_networks(analysis.networks),
+    ]
+    for network, steps in sizing_steps(design).items():
+        lines += _heading(f"Sizing: {NETWORK_NAMES.get(network, network)} network")
+        lines += [Line("note", step) for step in steps]
+    return lines
+
+
+def _figure(label: str, *values: Value, number_format: str = "#,##0") -> Line:
+    return Line("figures", label, values, number_format)
+
+
+def _heading(label: str, *values: Value) -> list[Line]:
+    return [Line("gap"), Line("heading", label, values)]
+
+
+def _totals(analysis: Analysis) -> Iterator[Line]:
+    totals = analysis.totals
+    yield from _heading("Totals")
+    for label in ("GPUs", "Nodes", "Racks", "Switches", "Links", "Cables"):
+        yield _figure(label, getattr(totals, label.lower()))
+    for medium, cables in analysis.cables_by_medium.items():
+        yield _figure(f"    {MEDIUM_NAMES[medium]} ({medium})", cables)
+    yield _figure("Modules", totals.modules)
+    yield _figure("Power, kW", totals.power_w / 1000, number_format="#,##0.0")
+    yield _figure("Cost of priced lines, with spares", totals.cost_usd, number_format='"$"#,##0')
+    yield _figure("BOM lines with an estimated price", totals.estimated_lines)
+    yield _figure("BOM lines with no price", totals.unpriced_lines)
+    if totals.estimated_lines or totals.unpriced_lines:
+        yield Line(
+            "note", "The cost is no quotation: it counts estimates and leaves out unpriced lines."
+        )
+    for severity in ("error", "warning"):
+        found = sum(finding.severity == severity for finding in analysis.findings)
+        yield _figure(f"{severity.capitalize()}s", found)
+
+
+def _networks(networks: dict[str, NetworkMetrics]) -> Iterator[Line]:
+    """A column for each network, with only the rows that some network has a figure for."""
+    if not networks:
+        return
+    yield from _heading("Networks", *(NETWORK_NAMES.get(name, name) for name in networks))
+    hops = sorted({hop for metrics in networks.values() for hop in metrics.hops.all})
+    columns = [_metrics(metrics, hops) for metrics in networks.values()]
+    for label in columns[0]:
+        values = [column[label] for column in columns]
+        if any(value is not None for value in values):
+            yield _figure(label, *values, number_format="#,##0.0##" if "Tb/s" in label else "#,##0")
+    yield Line(
+        "note", "A hop is a switch on the shortest path between two host ports; pairs are ordered."
+    )
+    for name, metrics in networks.items():
+        if metrics.ftree_accepts is False:
+            yield Line("note", f"ftree, {NETWORK_NAMES.get(name, name)}: {metrics.ftree_reason}")
+
+
+def _metrics(metrics: NetworkMetrics, hops: list[int]) -> dict[str, Value]:
+    leaf, spine = (metrics.oversubscription.get(tier) for tier in ("leaf", "spine"))
+    bound, paths = metrics.bisection_is_bound, metrics.paths
+    histograms = {
+        "Port pairs": metrics.hops.all,
+        "Same-rail pairs": metrics.hops.same_rail,
+        "Cross-rail pairs": metrics.hops.cross_rail,
+    }
+    return {
+        "Protocol": _PROTOCOLS.get(metrics.protocol, metrics.protocol),
+        "Topology": metrics.topology,
+        "Planes": metrics.planes,
+        "Leaves": metrics.switches.get("leaf") or None,
+        "Spines": metrics.switches.get("spine") or None,
+        "Cores": metrics.switches.get("core") or None,
+        "Host-leaf links": metrics.links.get("host_leaf") or None,
+        "Leaf-spine links": metrics.links.get("leaf_spine") or None,
+        "Spine-core links": metrics.links.get("spine_core") or None,
+        "Uplinks to the site": metrics.site_links or None,
+        "Oversubscription, worst leaf": None if leaf is None else ratio(leaf),
+        "Oversubscription, worst spine": None if spine is None else ratio(spine),
+        "Bisection, Tb/s": None if bound else metrics.bisection_tbps,
+        "Bisection, Tb/s (upper bound)": metrics.bisection_tbps if bound else None,
+        **{
+            f"{pairs} at {counted(hop, 'hop')}": histogram.get(hop)
+            for pairs, histogram in histograms.items()
+            for hop in hops
+        },
+        "Unreachable pairs": metrics.hops.unreachable or None,
+        "Shortest paths between two leaves": (
+            " to ".join(number(count) for count in sorted(set(paths))) if paths else None
+        ),
+        "OpenSM's ftree routing": {True: "accepts", False: "refuses", None: None}[
+            metrics.ftree_accepts
+        ],
+    }
+
+
+def write_summary(page: Worksheet, lines: list[Line]) -> None:
+    values = max(_VALUES, *(len(line.values) for line in lines))
+    page.column_dimensions["A"].width = _LABEL_WIDTH
+    for nth in range(values):
+        page.column_dimensions[get_column_letter(nth + 2)].width = _VALUE_WIDTH
+    for row, line in enumerate(lines, 1):
+        if line.look in ("title", "draft", "note"):
+            _write_across(page, row, line, values)
+            continue
+        texts = (line.label, *line.values) if line.look != "gap" else ()
+        if line.look == "heading":
+            texts += (None,) * (values - len(line.values))
+        cells = [cell(page, value) for value in texts]
+        for nth, one in enumerate(cells):
+            one.font = font(bold=line.look == "heading")
+            one.alignment = Alignment("right" if nth else "left")
+            one.border = Border(bottom=rule("outline" if line.look == "heading" else "rule"))
+            if line.look == "heading":
+                one.fill = fill("rack.frame")
+            elif one.data_type == "n":
+                one.number_format = line.number_format
+        page.append(cells)
+
+
+def _write_across(page: Worksheet, row: int, line: Line, values: int) -> None:
+    size, ink = {"title": (16, "text"), "draft": (12, "alert")}.get(line.look, (10, "text.soft"))
+    text = cell(page, line.label)
+    text.font = font(size, line.look != "note", ink)
+    text.alignment = Alignment("left", "center", wrap_text=True)
+    # A merged cell does not grow to fit its text.
+    letters = (_LABEL_WIDTH + values * _VALUE_WIDTH) * 11 / size
+    page.row_dimensions[row].height = (len(line.label) // letters + 1) * size * 1.35 + size / 4
+    page.merged_cells.add(f"A{row}:{get_column_letter(values + 1)}{row}")
+    page.append([text])

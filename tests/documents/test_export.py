@@ -1,0 +1,91 @@
+import subprocess
+import sys
+
+import pytest
+
+from fabricdesigner import FabricError, analyze, export, save
+from fabricdesigner.documents.export import write_documents
+
+
+def test_a_folder_gets_the_hand_over_set(pair, tmp_path):
+    written = export(pair, tmp_path / "out")
+    assert written == [tmp_path / "out/cables.xlsx", tmp_path / "out/racks.pdf"]
+    assert sorted((tmp_path / "out").iterdir()) == written
+    assert [path.read_bytes()[:4] for path in written] == [b"PK\3\4", b"%PDF"]
+
+
+@pytest.mark.parametrize(
+    ("path", "format", "files"),
+    [
+        ("set.PDF", None, ["set.PDF"]),
+        ("drawings", "pdf", ["drawings"]),
+        ("rev.2/", None, ["rev.2/cables.xlsx", "rev.2/racks.pdf"]),
+        ("", "XLSX", ["cables.xlsx"]),
+    ],
+)
+def test_the_path_or_the_format_chooses(pair, tmp_path, path, format, files):
+    assert export(pair, f"{tmp_path}/{path}", format) == [tmp_path / name for name in files]
+    assert all((tmp_path / name).stat().st_size for name in files)
+
+
+def test_ibsim(solved, tmp_path):
+    from fabricdesigner.exchange.ibsim import ibsim_text
+
+    design, analysis = solved("superpod-h100-1su")
+    [path] = write_documents(design, analysis, tmp_path / "fabric.net")
+    assert path.read_text() == ibsim_text(design)
+
+
+@pytest.mark.parametrize(
+    ("path", "format", "cause"),
+    [
+        ("cables.doc", None, "no format ends in '.doc'"),
+        ("out", "xslx", "did you mean 'xlsx'"),
+        ("cables.xlsx", "pdf", "written to .pdf files"),
+        ("missing/cables.xlsx", None, "there is no folder"),
+        ("missing/out", None, "there is no folder"),
+        ("file", None, "it is a file"),
+        ("file/out", None, "cannot be written"),
+        ("x" * 300 + ".pdf", None, "too long"),
+    ],
+)
+def test_a_refusal_names_path_and_cause_and_writes_nothing(pair, tmp_path, path, format, cause):
+    (tmp_path / "file").write_text("mine")
+    with pytest.raises(FabricError, match=cause) as refusal:
+        export(pair, tmp_path / path, format)
+    assert str(tmp_path / path) in str(refusal.value)
+    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("file", "mine")]
+
+
+class Cancelled(Exception):
+    pass
+
+
+@pytest.mark.parametrize("at", [0, 0.1, 0.3, 0.6, 1])
+def test_cancelling_leaves_no_trace(pair, tmp_path, at):
+    def progress(fraction, doing):
+        if fraction >= at:
+            raise Cancelled
+
+    (tmp_path / "cables.xlsx").write_text("old")
+    for folder in (tmp_path, tmp_path / "new"):
+        with pytest.raises(Cancelled):
+            write_documents(pair, analyze(pair), folder, progress=progress)
+    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("cables.xlsx", "old")]
+
+
+def test_progress_only_goes_forwards(solved, tmp_path):
+    seen = []
+    write_documents(*solved("superpod-h100-1su"), tmp_path, progress=lambda at, _: seen.append(at))
+    assert seen == pytest.approx(sorted(seen))
+    assert (seen[0], seen[-1]) == (0, 1)
+
+
+def test_a_workbook_needs_neither_qt_nor_reportlab(pair, tmp_path):
+    save(pair, tmp_path / "pair.fabric")
+    script = (
+        "import sys, fabricdesigner as fd; fd.export(fd.load('pair.fabric'), 'pair.xlsx');"
+        "print({'PySide6', 'reportlab', 'openpyxl'} & set(sys.modules))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert printed.strip() == "{'openpyxl'}"
