@@ -10,7 +10,7 @@ from fabricdesigner.drawing.faceplate import PANEL_MM, cage_rect, ears, faceplat
 from fabricdesigner.drawing.inks import device_ink, network_ink
 from fabricdesigner.drawing.shapes import Line, Rect, Shape, Text, moved
 from fabricdesigner.model.design import Design, Device, Mount
-from fabricdesigner.model.ports import cage_links, link_network
+from fabricdesigner.model.ports import cage_links, link_network, link_protocol
 from fabricdesigner.model.positions import cage_face, other_face, unit_number
 
 HEADING_MM = 120
@@ -138,16 +138,15 @@ def fit_out(design: Design, device: Device, face: Face, numbered: bool) -> list[
         if ends := used.get(cage.name):
             end, link = ends[0]
             ink = network_ink(link_network(design, link)[0])
-            mode = cage.mode(end.lanes, link.gbps)
+            mode = cage.mode(end.lanes, link.gbps, link_protocol(design, link))
             # A light edge keeps plugs that stand side by side from running together.
             if mode is None or len(ends) >= mode.ports:
                 shapes.append(hole._replace(fill=ink, stroke="panel"))
             else:
                 shapes.append(hole._replace(fill="cage.dark", stroke="panel"))
-                wide = hole.width / mode.ports
+                port = hole._replace(width=hole.width / mode.ports, fill=ink, stroke="panel")
                 shapes += [
-                    hole._replace(x=hole.x + end.lane // end.lanes * wide, width=wide, fill=ink)
-                    for end, _ in ends
+                    port._replace(x=hole.x + end.lane // end.lanes * port.width) for end, _ in ends
                 ]
         if numbered:
             shapes += _cage_label(cage, hole, bool(ends))
@@ -157,7 +156,7 @@ def fit_out(design: Design, device: Device, face: Face, numbered: bool) -> list[
 def _cage_label(cage: Cage, hole: Rect, used: bool) -> list[Shape]:
     lines = cage.name.split(" ", 1)
     longest = max(map(len, lines))
-    size = min(hole.height * 0.72 / len(lines), (hole.width - 1.5) / (0.66 * longest), 7)
+    size = min(hole.height * 0.72 / len(lines), (hole.width - 1.5) / (0.76 * longest), 7)
     first = hole.y + hole.height / 2 - (len(lines) - 1) * size * 0.58
     x, ink = hole.x + hole.width / 2, "text.reversed" if used else "text.soft"
     return [
@@ -170,7 +169,7 @@ def _name(device: Device, box: Rect, beside: float | None) -> list[Shape]:
     """On a plain block, or else clear of the rack, where it cannot hide a cage."""
     y = box.y + box.height / 2
     if beside is None:
-        size = min(box.height * 0.72, 64)
+        size = min(box.height * 0.72, 36 if box.height < 3 * UNIT_MM else 64)
         return [Text(box.x + box.width / 2, y, device.name, size, "text", "middle", box.width - 20)]
     size = min(box.height * 0.8, _TEXT_MM if box.height < 3 * UNIT_MM else 38)
     return [

@@ -51,8 +51,8 @@ def _ear_mm(model: DeviceType) -> float:
 
 def _fittings(model: DeviceType, side: Face, area: Rect) -> Iterator[tuple[Rect, Fitting]]:
     units = max(int(model.height_u), 1)
-    if model.kind == "other" or (model.built_in and side == "rear"):
-        # What is built into a rack draws its power from the rack, and has no supplies.
+    if model.kind == "other" or (side == "rear" and (model.built_in or model.kind == "pdu")):
+        # These have no supplies of their own to show.
         bays = [(box, _vent) for box in _grid(area, 6, units)]
     elif model.kind == "pdu":
         bays = [(box, _supply) for box in _grid(area._replace(width=area.width - 40), 6, units)]

@@ -107,7 +107,7 @@ def _rack_rows(design: Design, analysis: Analysis) -> Iterator[Row]:
     for rack in sorted(design.racks.values(), key=lambda rack: natural(rack.name)):
         totals = analysis.racks[rack.id]
         yield (
-            *(rack.name, rack.model, rack.x_mm / 1000, rack.y_mm / 1000, rack.facing),
+            *(rack.name, rack.model, rack.facing, rack.x_mm / 1000, rack.y_mm / 1000),
             *(design.rack_type(rack.id).height_u, totals.used_u),
             *(totals.power_w / 1000, rack.limit_w / 1000, totals.kg, totals.limit_kg or None),
         )
@@ -208,9 +208,9 @@ RACKS = Sheet(
     (
         Column("Rack"),
         Column("Model"),
+        Column("Facing"),
         Column("X m", "metres", starts_group=True),
         Column("Y m", "metres"),
-        Column("Facing"),
         Column("Height U", "number", starts_group=True),
         Column("Used U", "number"),
         Column("kW", "tenths", starts_group=True),
@@ -240,7 +240,12 @@ DEVICES = Sheet(
 )
 FINDINGS = Sheet(
     "Findings",
-    (Column("Severity"), Column("Rule"), Column("Message", "prose"), Column("Remedy", "prose")),
+    (
+        Column("Severity"),
+        Column("Rule"),
+        Column("Message", "prose"),
+        Column("Remedy", "prose", starts_group=True),
+    ),
     _finding_rows,
     ruled_by="Severity",
 )

@@ -79,12 +79,12 @@ def test_a_full_100u_rack_lists_every_device(catalog, path):
     catalog = replace(catalog, racks={"tall": tall})
     design = add_rack(empty_design(catalog), catalog, "tall", 0, 0)
     for unit in range(100):
-        design = add_device(design, catalog, "qm9790", Mount(1, 2 * unit))
+        design = add_device(design, catalog, "ufm", Mount(1, 2 * unit))
     export(design, path)
     _, first, second = read_pages(path)
     assert "1:20" in first
     assert "continued" in second
-    assert (first + second).count("QM9790") == 100
+    assert (first + second).count("UFM Enterprise") == 100
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 from fabricdesigner import FabricError, analyze, export, save
 from fabricdesigner.documents.export import write_documents
+from fabricdesigner.exchange.ibsim import ibsim_text
 
 
 def test_a_folder_gets_the_hand_over_set(pair, tmp_path):
@@ -29,8 +30,6 @@ def test_the_path_or_the_format_chooses(pair, tmp_path, path, format, files):
 
 
 def test_ibsim(solved, tmp_path):
-    from fabricdesigner.exchange.ibsim import ibsim_text
-
     design, analysis = solved("superpod-h100-1su")
     [path] = write_documents(design, analysis, tmp_path / "fabric.net")
     assert path.read_text() == ibsim_text(design)

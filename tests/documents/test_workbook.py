@@ -113,3 +113,12 @@ def test_a_bound_is_called_a_bound(solved, path, bound, label):
     summary = read_workbook(path)["Summary"]
     assert [line for line in summary if line.startswith("Bisection, ")] == [label]
     assert summary[label][0] == pytest.approx(compute.bisection_tbps)
+
+
+def test_wrapped_text_gets_a_taller_row(pair, path):
+    export(pair, path)
+    sheet = load_workbook(path)["BOM"]
+    source = [cell.value for cell in sheet[1]].index("Source")
+    longest = max(sheet.iter_rows(min_row=2), key=lambda row: len(row[source].value))[source]
+    assert len(longest.value) > sheet.column_dimensions[longest.column_letter].width
+    assert sheet.row_dimensions[longest.row].height > 2 * longest.font.size

@@ -86,3 +86,12 @@ def test_every_ink_has_a_colour(design, detail):
     shapes = elevation(design, 1, "rear", detail)
     inks = {getattr(shape, what, None) for shape in shapes for what in ("fill", "stroke", "ink")}
     assert inks - {None} <= LIGHT.keys() == DARK.keys()
+
+
+def test_a_cage_is_split_as_its_protocol_splits_it(catalog):
+    """This cage has one 400G port on InfiniBand, and two on Ethernet."""
+    design = add_rack(empty_design(catalog), catalog, "48u-800", 0, 0)
+    design = add_device(design, catalog, "dgx-b300", Mount(1, 0))
+    design = add_device(design, catalog, "sn5600", Mount(1, 90))
+    design = connect(design, Spot(2, "OSFP1"), Spot(3, "1"), 400)
+    assert len(filled(elevation(design, 1, "front", 2), "cage.dark")) == 2

@@ -59,3 +59,13 @@ def test_the_bounds_hold_everything(catalog):
     for box in (s for s in (*aisle_plan(design), *tray_plan(design)) if isinstance(s, Rect)):
         assert bounds.left <= box.x <= box.x + box.width <= bounds.right
         assert bounds.top <= box.y <= box.y + box.height <= bounds.bottom
+
+
+def test_a_tray_that_crosses_a_row_is_broken_at_the_names(catalog):
+    design = floor(catalog, (0, 0, "south"), (0, 2400, "north"))
+    trays = tray_plan(design)
+    assert any(overlap(Rect(-1, 1199, 2, 2), tray) for tray in trays)
+    for rack in design.racks.values():
+        name = rack_plan(design, rack)[-1]
+        letters = Rect(name.x - 300, name.y - name.size / 2, 600, name.size)
+        assert not any(overlap(letters, tray) for tray in trays)

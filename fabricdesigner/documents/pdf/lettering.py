@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from os.path import commonprefix
 
@@ -12,7 +12,6 @@ from reportlab.pdfbase.ttfonts import TTFont
 from fabricdesigner.basics import bundled
 
 SMALL_MM = 2.5  # still 5 pt when the sheet is printed on A4
-_START_KEPT = 12
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -65,11 +64,11 @@ def distinct(names: Iterable[str], size: float, width: float, bold: bool = False
         if len(group) == 1:
             short[group[0]] = text
             continue
-        for name, telling in zip(group, _differences(group), strict=True):
-            # With as much of the name's start as there is room for.
-            starts = (name[:keep] + telling for keep in range(_START_KEPT, 0, -1))
-            roomy = (one for one in starts if text_width(one, size, bold) <= width)
-            wanted = next(roomy, telling) if telling.startswith("…") else telling
+        start, end = (_shared_words(texts) for texts in (group, [name[::-1] for name in group]))
+        for name in group:
+            for wanted in _cuts(name, start, max(len(name) - end, start)):
+                if text_width(wanted, size, bold) <= width:
+                    break
             text = shortened(wanted, size, width, bold)
             for nth in range(2, len(taken) + 3):
                 if text not in taken:
@@ -80,12 +79,12 @@ def distinct(names: Iterable[str], size: float, width: float, bold: bool = False
     return short
 
 
-def _differences(names: list[str]) -> list[str]:
-    """Of each name, only the words in which the names differ."""
-    backwards = [name[::-1] for name in names]
-    start, end = (_shared_words(texts) for texts in (names, backwards))
-    end = min(end, min(map(len, names)) - start)
-    return ["…" * bool(start) + name[start : len(name) - end] + "…" * bool(end) for name in names]
+def _cuts(name: str, start: int, stop: int) -> Iterator[str]:
+    """Ever shorter forms of a name, all of which keep its letters from `start` to `stop`."""
+    for last in range(len(name), stop, -1):
+        yield name[:last] + "…" * (last < len(name))
+    for first in range(start, -1, -1):
+        yield name[:first] + "…" * (first < start) + name[start:stop] + "…" * (stop < len(name))
 
 
 def _shared_words(texts: list[str]) -> int:

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from functools import partial
 
-from fabricdesigner.analysis.result import NONE, Analysis
+from fabricdesigner.analysis.result import NONE, Analysis, Part
 from fabricdesigner.basics.words import metres, natural, number
+from fabricdesigner.catalog.parts import MEDIUM_NAMES
 from fabricdesigner.documents.pdf.floor_sheets import rack_key, racks_extent
 from fabricdesigner.documents.pdf.lettering import SMALL_MM
 from fabricdesigner.documents.pdf.pen import Pen, View
@@ -122,7 +123,7 @@ class _Racks:
             return [Text(_LEFT, _TABLES.y + 3, "This rack is empty.", 3.2, "text.soft")]
         devices = [self._device_row(device) for device in listed]
         parts = [
-            (part.number, part.description, "; ".join(part.marks), f"{count:,}")
+            (part.number, _in_brief(part), "; ".join(part.marks), f"{count:,}")
             for part, count in sorted(
                 ((self._analysis.parts[at], count) for at, count in self._parts[rack.id].items()),
                 key=lambda pair: (pair[0].kind != "module", pair[0].key, pair[0].length_mm),
@@ -130,7 +131,7 @@ class _Racks:
         ]
         room = int(_TABLES.height / TIGHT_ROW_MM) - len(devices) - 3
         if len(parts) > room:
-            rest = ("and others", "See the workbook's Pull list and Modules sheets", "", "")
+            rest = ("and others", "see the workbook", "", "")
             parts = [*parts[: room - 1], rest] if room > 0 else []
         pitch = min(_TABLES.height / (len(devices) + 1 + (len(parts) + 2 if parts else 0)), ROW_MM)
         shapes = table(_TABLES, _DEVICE_COLUMNS, devices, pitch)
@@ -178,6 +179,11 @@ class _Racks:
             shapes.append(Text(area.x, y, what, 2.7, "text"))
             shapes.append(Text(area.x + 51, y, figures, 2.7, ink, "start", area.width - 47, over))
         return shapes
+
+
+def _in_brief(part: Part) -> str:
+    length = f", {metres(part.length_mm)}" if part.length_mm else ""
+    return f"{MEDIUM_NAMES[part.medium]} {part.kind}{length}"
 
 
 def _parts_by_rack(design: Design, analysis: Analysis) -> dict[int, Counter[int]]:

@@ -10,6 +10,7 @@ ROW_MM = 4.8
 TIGHT_ROW_MM = 3.3
 _TEXT_MM = 2.7
 _GUTTER_MM = 3
+_NARROWEST_MM = 22
 
 ROLE_NAMES = {
     "node": "GPU node",
@@ -36,6 +37,8 @@ def table(
 ) -> list[Shape]:
     """A header and a line for each row, from the top of `area` and as wide as it is."""
     size = _TEXT_MM if pitch > 4 else SMALL_MM
+    if sum(_wanted(columns, rows, size)) + _GUTTER_MM * len(columns) > area.width:
+        size = SMALL_MM
     widths = _widths(columns, rows, size, area.width)
     shapes: list[Shape] = [Rect(area.x, area.y, area.width, pitch, "band")]
     for nth in range(len(rows) + 1):
@@ -55,17 +58,26 @@ def table(
     return shapes
 
 
+def _wanted(columns: Sequence[Column], rows: Sequence[Sequence[str]], size: float) -> list[float]:
+    return [
+        max(
+            [
+                text_width(column.header, size, bold=True),
+                *(text_width(row[at], size) for row in rows),
+            ]
+        )
+        for at, column in enumerate(columns)
+    ]
+
+
 def _widths(
     columns: Sequence[Column], rows: Sequence[Sequence[str]], size: float, total: float
 ) -> list[float]:
-    least = [text_width(column.header, size, bold=True) for column in columns]
-    widths = [
-        max([least[at], *(text_width(row[at], size) for row in rows)]) for at in range(len(columns))
-    ]
+    widths = _wanted(columns, rows, size)
     spare = total - sum(widths) - _GUTTER_MM * len(columns)
     yielding = [at for at, column in enumerate(columns) if column.gives_way]
     for at in sorted(yielding, key=lambda at: -columns[at].gives_way):
-        cut = max(min(-spare, widths[at] - max(least[at], 24)), 0)
+        cut = max(min(-spare, widths[at] - _NARROWEST_MM), 0)
         widths[at] -= cut
         spare += cut
     return [width + spare / len(widths) for width in widths]

@@ -1,7 +1,7 @@
 """Putting the workbook together.
 
 openpyxl writes the whole file but for the tables' rows, which are then streamed into its sheets.
-A large design has millions of cells, and openpyxl spends some ten times longer on each.
+A large design has millions of cells, and openpyxl takes several times longer over each.
 """
 
 import io
@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from openpyxl import Workbook
 
 from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.documents.progress import Progress, reporting, shares
 from fabricdesigner.documents.stamp import MAKER, stamp_for
 from fabricdesigner.documents.workbook.looks import set_up_page
@@ -21,6 +22,7 @@ from fabricdesigner.exchange.sheets import SHEETS
 from fabricdesigner.model.design import Design
 
 
+@collector_paused()
 def write_workbook(design: Design, analysis: Analysis, path: Path, progress: Progress) -> None:
     stamp = stamp_for(design, analysis)
     listing, writing = shares(progress, [1, 1])

@@ -11,7 +11,7 @@ from fabricdesigner.drawing.inks import LIGHT
 from fabricdesigner.drawing.shapes import Ink
 from fabricdesigner.exchange.cells import margin_text
 
-_A4 = 9
+A3, A4 = 8, 9  # as workbooks number them
 
 
 def colour(ink: Ink) -> str:
@@ -33,7 +33,7 @@ def rule(ink: Ink) -> Side:
 def set_up_page(page: Worksheet, stamp: Stamp, landscape: bool = True) -> None:
     page.sheet_view.showGridLines = False
     page.page_setup.orientation = "landscape" if landscape else "portrait"
-    page.page_setup.paperSize = _A4
+    page.page_setup.paperSize = A4
     page.page_setup.fitToWidth, page.page_setup.fitToHeight = 1, 0
     page.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     page.page_margins = PageMargins(0.4, 0.4, top=0.7, bottom=0.65, header=0.35, footer=0.35)

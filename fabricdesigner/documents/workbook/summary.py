@@ -9,16 +9,17 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from fabricdesigner.analysis.result import Analysis, NetworkMetrics
 from fabricdesigner.basics.words import counted, number, ratio
+from fabricdesigner.catalog.entry import PROTOCOL_NAMES
 from fabricdesigner.catalog.parts import MEDIUM_NAMES
 from fabricdesigner.documents.stamp import MAKER, Stamp
 from fabricdesigner.documents.workbook.looks import fill, font, rule
+from fabricdesigner.documents.workbook.measures import wrapped_lines
 from fabricdesigner.exchange.cells import Value, cell
 from fabricdesigner.generator.outline import sizing_steps
 from fabricdesigner.model.blueprint import NETWORK_NAMES
 from fabricdesigner.model.design import Design
 
 _LABEL_WIDTH, _VALUE_WIDTH, _VALUES = 38, 19, 4
-_PROTOCOLS = {"infiniband": "InfiniBand", "ethernet": "Ethernet"}
 
 
 class Line(NamedTuple):
@@ -102,8 +103,9 @@ def _metrics(metrics: NetworkMetrics, hops: list[int]) -> dict[str, Value]:
         "Cross-rail pairs": metrics.hops.cross_rail,
     }
     return {
-        "Protocol": _PROTOCOLS.get(metrics.protocol, metrics.protocol),
-        "Topology": metrics.topology,
+        "Protocol": PROTOCOL_NAMES.get(metrics.protocol, metrics.protocol),
+        # Rails mean nothing on a network that reaches no GPU.
+        "Topology": metrics.topology if metrics.hops.same_rail or metrics.hops.cross_rail else None,
         "Planes": metrics.planes,
         "Leaves": metrics.switches.get("leaf") or None,
         "Spines": metrics.switches.get("spine") or None,
@@ -156,12 +158,12 @@ def write_summary(page: Worksheet, lines: list[Line]) -> None:
 
 
 def _write_across(page: Worksheet, row: int, line: Line, values: int) -> None:
-    size, ink = {"title": (16, "text"), "draft": (12, "alert")}.get(line.look, (10, "text.soft"))
+    size, ink = {"title": (16, "text"), "draft": (12, "alert")}.get(line.look, (10, "text"))
     text = cell(page, line.label)
     text.font = font(size, line.look != "note", ink)
     text.alignment = Alignment("left", "center", wrap_text=True)
     # A merged cell does not grow to fit its text.
-    letters = (_LABEL_WIDTH + values * _VALUE_WIDTH) * 11 / size
-    page.row_dimensions[row].height = (len(line.label) // letters + 1) * size * 1.35 + size / 4
+    lines = wrapped_lines(line.label, (_LABEL_WIDTH + values * _VALUE_WIDTH) * 10 / size)
+    page.row_dimensions[row].height = lines * size * 1.35 + size / 4
     page.merged_cells.add(f"A{row}:{get_column_letter(values + 1)}{row}")
     page.append([text])

@@ -9,9 +9,15 @@ from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from fabricdesigner.documents.workbook.looks import fill, font, rule
+from fabricdesigner.documents.workbook.looks import A3, fill, font, rule
+from fabricdesigner.documents.workbook.measures import (
+    PAGE_WIDTH,
+    WIDEST,
+    column_widths,
+    wrapped_lines,
+)
 from fabricdesigner.exchange.cells import TEXT_FORMAT, Value, cell, cell_xml
-from fabricdesigner.exchange.sheets import Column, Kind, Row, Sheet
+from fabricdesigner.exchange.sheets import Kind, Row, Sheet
 
 _KINDS: dict[Kind, tuple[str, Literal["left", "center", "right"]]] = {
     "text": (TEXT_FORMAT, "left"),
@@ -23,23 +29,25 @@ _KINDS: dict[Kind, tuple[str, Literal["left", "center", "right"]]] = {
     "tenths": ("#,##0.0", "right"),
     "money": ('"$"#,##0.00', "right"),
 }
-_PAGE_WIDTH = 175  # in characters: what prints on landscape A4 at a size that is easy to read
-_PROSE_WIDTHS = (34, 80)
-_TEXT_WIDTH = 70
+_PAD = "_)_)"  # in a number format: keeps figures off the rule to their right
+_LINE_PT, _TALLEST_PT = 13, 409
 
 
 class Table(NamedTuple):
     rows: list[Row]
     styles: list[int]  # of each column's cells
+    wrapping: list[tuple[int, float]]  # each column that wraps, and its width
     extent: str  # such as A1:F20
 
 
 def lay_out(page: Worksheet, sheet: Sheet, rows: list[Row]) -> Table:
     """Give the page everything but its rows."""
     letters = [get_column_letter(nth) for nth in range(1, len(sheet.columns) + 1)]
-    widths = _widths(sheet.columns, rows)
+    widths = column_widths(sheet.columns, rows)
     for letter, width in zip(letters, widths, strict=True):
         page.column_dimensions[letter].width = width
+    if sum(widths) > PAGE_WIDTH:
+        page.page_setup.paperSize = A3
     page.row_dimensions[1].height = 30
     page.freeze_panes = "B2"
     page.print_title_rows = "1:1"
@@ -50,8 +58,8 @@ def lay_out(page: Worksheet, sheet: Sheet, rows: list[Row]) -> Table:
         ruled = DifferentialStyle(border=Border(bottom=rule("outline")))
         condition = Rule("expression", dxf=ruled, formula=[f"${by}2<>${by}3"])
         page.conditional_formatting.add(f"A2:{letters[-1]}{len(rows) + 1}", condition)
-    headers, styles = [], []
-    for column, width in zip(sheet.columns, widths, strict=True):
+    headers, styles, wrapping = [], [], []
+    for nth, (column, width) in enumerate(zip(sheet.columns, widths, strict=True)):
         number_format, side = _KINDS[column.kind]
         edge = rule("panel.line") if column.starts_group else None
         indent = int(side == "left" and column.starts_group)
@@ -59,17 +67,18 @@ def lay_out(page: Worksheet, sheet: Sheet, rows: list[Row]) -> Table:
         header.font, header.fill = font(bold=True), fill("rack.frame")
         header.border = Border(left=edge, bottom=rule("outline"))
         # At the top, a header stays clear of its filter button.
-        header.alignment = Alignment(
-            side, "top", wrap_text=True, indent=max(indent, int(side == "right"))
-        )
-        wraps = column.kind == "prose" or width >= _TEXT_WIDTH
-        body.font, body.number_format = font(), number_format + "_)_)" * (side == "right")
+        header.alignment = Alignment(side, "top", indent=indent)
+        header.number_format = TEXT_FORMAT + _PAD * (side == "right")
+        wraps = column.kind == "prose" or width >= WIDEST
+        if wraps:
+            wrapping.append((nth, width - indent))
+        body.font, body.number_format = font(), number_format + _PAD * (side == "right")
         body.border = Border(left=edge, bottom=rule("rule"))
         body.alignment = Alignment(side, "top", wrap_text=wraps, indent=indent)
         headers.append(header)
         styles.append(body.style_id)
     page.append(headers)
-    return Table(rows, styles, extent)
+    return Table(rows, styles, wrapping, extent)
 
 
 def rows_xml(table: Table) -> Iterator[str]:
@@ -84,7 +93,11 @@ def rows_xml(table: Table) -> Iterator[str]:
             f'{start}{at}"{known[value]}'
             for (start, known), value in zip(columns, row, strict=True)
         ]
-        yield f'<row r="{at}">{"".join(cells)}</row>'
+        lines = max([1] + [wrapped_lines(str(row[c]), width) for c, width in table.wrapping])
+        height = (
+            f' ht="{min(lines * _LINE_PT + 2, _TALLEST_PT)}" customHeight="1"' if lines > 1 else ""
+        )
+        yield f'<row r="{at}"{height}>{"".join(cells)}</row>'
 
 
 class _Cells(dict[Value, str]):
@@ -94,42 +107,3 @@ class _Cells(dict[Value, str]):
     def __missing__(self, value: Value) -> str:
         self[value] = xml = cell_xml(value, self._style)
         return xml
-
-
-def _widths(columns: tuple[Column, ...], rows: list[Row]) -> list[float]:
-    """As wide as the widest cell; prose wraps, and shares what is left of the page."""
-    wanted = []
-    for nth, column in enumerate(columns):
-        values = {row[nth] for row in rows} - {None}
-        header = len(column.header) + (2 if _KINDS[column.kind][1] == "right" else 1)
-        wanted.append(max(_width(values, column.kind), header, 5) + column.starts_group)
-    prose = [nth for nth, column in enumerate(columns) if column.kind == "prose"]
-    widths = [0 if nth in prose else min(width, _TEXT_WIDTH) for nth, width in enumerate(wanted)]
-    least, most = _PROSE_WIDTHS
-    for done, nth in enumerate(sorted(prose, key=wanted.__getitem__)):
-        share = (_PAGE_WIDTH - sum(widths)) / (len(prose) - done)
-        widths[nth] = min(max(wanted[nth], 12), max(share, least), most)
-    return widths
-
-
-def _width(values: set[Value], kind: Kind) -> float:
-    """In the workbook's measure, the width of a digit."""
-    if _KINDS[kind][1] == "right":
-        places = 0 if kind == "count" else 1 if kind in ("number", "tenths") else 2
-        return max((len(f"{value:,.{places}f}") for value in values), default=0) + 4
-    longest = sorted(map(str, values), key=len)[-50:]
-    return max((sum(map(_letter_width, text)) for text in longest), default=0) + 1.5
-
-
-def _letter_width(letter: str) -> float:
-    if letter >= "\u2e80":  # East Asian
-        return 2
-    return (
-        1.5
-        if letter in "MWmw"
-        else 1.1
-        if letter.isupper()
-        else 0.5
-        if letter in " .,:;il"
-        else 0.92
-    )
