@@ -16,7 +16,7 @@ from tests.documents.reading import read_workbook
 def book(request, solved, tmp_path_factory):
     path = tmp_path_factory.mktemp("book") / "cables.xlsx"
     write_documents(*solved(request.param), path)
-    return read_workbook(path)
+    return read_workbook(path, quickly=True)
 
 
 @pytest.fixture(scope="module")

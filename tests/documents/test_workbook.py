@@ -122,3 +122,8 @@ def test_wrapped_text_gets_a_taller_row(pair, path):
     longest = max(sheet.iter_rows(min_row=2), key=lambda row: len(row[source].value))[source]
     assert len(longest.value) > sheet.column_dimensions[longest.column_letter].width
     assert sheet.row_dimensions[longest.row].height > 2 * longest.font.size
+
+
+def test_openpyxl_and_a_plain_xml_parser_read_the_same(pair, path):
+    export(pair, path)
+    assert read_workbook(path) == read_workbook(path, quickly=True)
