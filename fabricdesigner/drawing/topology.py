@@ -1,0 +1,279 @@
+"""Tiers and rails as a picture. Hosts lie across the middle, the first network rises above them
+and the others hang below. Crowded tiers fold into blocks, so any size of cluster stays legible.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from math import ceil, sqrt
+from typing import NamedTuple
+
+from fabricdesigner.basics.words import counted, plural
+from fabricdesigner.catalog.entry import PROTOCOL_NAMES
+from fabricdesigner.drawing.inks import device_ink, network_ink, rail_ink
+from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, Text
+from fabricdesigner.model.blueprint import NETWORK_NAMES, NETWORKS
+from fabricdesigner.model.design import TIERS, Design, Device
+
+_WIDTH = 1600
+_TIER_GAP = 190
+_HANGING_GAP = 130
+_WIDEST_CELL = 150
+_SWITCH_CELL = 22  # a tier that would need narrower cells folds onto several lines
+_HOST_CELL = 40
+_MOST_GROUPS = 64
+_MOST_LINES = 600  # between two tiers
+
+Point = tuple[float, float]
+Group = tuple[int, ...]  # devices that share their neighbours, such as the leaves of a unit
+Pairs = Iterable[tuple[int, int]]
+
+
+class Bundle(NamedTuple):
+    """One line for all the links between two devices or blocks."""
+
+    lower: Group
+    upper: Group
+    line: Line
+
+
+class Topology(NamedTuple):
+    boxes: dict[int, Rect]  # by device
+    bundles: list[Bundle]
+    shapes: list[Shape]  # all but the bundles, which go underneath
+    bounds: Rect
+
+
+class _Block(NamedTuple):
+    members: Group
+    frame: Rect
+    folded: bool
+    tier: int  # a number of its own for each row of the picture
+
+
+def topology(design: Design) -> Topology:
+    pairs = _linked_pairs(design)
+    tiers = _tiers(design)
+    page = _Page(design)
+    networks = sorted(tiers, key=lambda name: ((*NETWORKS, name).index(name), name))
+    first = tiers[networks[0]] if networks else {}
+    y = 0.0
+    if loose := [d for d in _of_kind(design, "switch") if d.role not in TIERS]:
+        y = page.tier([_in_order(loose)], y, "no role") + _HANGING_GAP
+    if networks:
+        page.heading(networks[0], first, _WIDTH / 2, y, _WIDTH)
+        y += 50
+    for role in sorted(first, key=lambda role: -TIERS[role]):
+        y = page.tier(_switch_groups(design, first[role], pairs), y, plural(role)) + _TIER_GAP
+    if hosts := _host_groups(design, first.get("leaf", []), pairs):
+        y = page.tier(hosts, y, "hosts", cell=_HOST_CELL)
+    y = _hang(page, {name: tiers[name] for name in networks[1:]}, pairs, y)
+    if sites := _of_kind(design, "site"):
+        y = page.tier([_in_order(sites)], y + _HANGING_GAP / 2, "site")
+    bounds = Rect(-150, -30, _WIDTH + 170, y + 60)
+    return Topology(page.boxes, _bundles(page, pairs), page.shapes, bounds)
+
+
+def joining(one: Rect, other: Rect, along: Point = (0.5, 0.5)) -> tuple[Point, Point]:
+    """A line between the facing edges of two boxes, each end so far `along` its edge."""
+    one_y = one.y + one.height if other.y > one.y else one.y
+    other_y = other.y + other.height if one.y > other.y else other.y
+    return (one.x + one.width * along[0], one_y), (other.x + other.width * along[1], other_y)
+
+
+def link_ink(lower: Device, upper: Device) -> Ink:
+    """Hosts' links take their leaf's rail, and all others their network."""
+    if lower.role not in TIERS and len(upper.rails) == 1:
+        return rail_ink(upper.rails[0])
+    return network_ink(upper.network or lower.network)
+
+
+class _Page:
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.boxes: dict[int, Rect] = {}
+        self.blocks: dict[int, _Block] = {}  # by device
+        self.shapes: list[Shape] = []
+        self._tiers = 0
+
+    def heading(
+        self, network: str, roles: dict[str, list[Device]], x: float, y: float, width: float
+    ) -> None:
+        protocol = self.design.device_type(next(iter(roles.values()))[0].id).protocol
+        title = NETWORK_NAMES.get(network, network).capitalize()
+        title += f" · {PROTOCOL_NAMES[protocol]}" if protocol else ""
+        counts = ", ".join(counted(len(roles[role]), role) for role in TIERS if role in roles)
+        self.shapes.append(Text(x, y - 12, title, 26, network_ink(network), "middle", width, True))
+        self.shapes.append(Text(x, y + 20, counts, 22, "text.soft", "middle", width))
+
+    def tier(
+        self,
+        groups: Sequence[Group],
+        top: float,
+        caption: str = "",
+        span: Point = (0, _WIDTH),
+        cell: float = _SWITCH_CELL,
+    ) -> float:
+        """Lay groups side by side within `span` (left, width), and return their lower edge."""
+        left, width = span
+        self._tiers += 1
+        lines = min(ceil(sum(map(len, groups)) * cell / width), max(map(len, groups)))
+        columns = [ceil(len(group) / lines) for group in groups]
+        cells = sum(columns) + 0.45 * (len(groups) - 1)
+        cell = min(width / cells, _WIDEST_CELL)
+        upright = lines == 1 and cell < 90
+        step = 104 if upright else min(cell * 0.5, 50)
+        gap = min(cell * 0.16, 14)
+        x = left + (width - cells * cell) / 2
+        for group, across in zip(groups, columns, strict=True):
+            frame = Rect(x, top, across * cell, ceil(len(group) / across) * step, "band", "rule")
+            if len(group) > 1 and (lines > 1 or len(groups) > 1):
+                self.shapes.append(frame)
+            block = _Block(group, frame, lines > 1, self._tiers)
+            for nth, device in enumerate(group):
+                down, along = divmod(nth, across)
+                corner = (x + along * cell + gap / 2, top + down * step + gap / 2)
+                self._device(device, Rect(*corner, cell - gap, step - gap), upright)
+                self.blocks[device] = block
+            x += (across + 0.45) * cell
+        if caption:
+            self.shapes.append(Text(-24, top + lines * step / 2, caption, 24, "text.soft", "end"))
+        return top + lines * step
+
+    def _device(self, device_id: int, box: Rect, upright: bool) -> None:
+        device = self.design.devices[device_id]
+        self.boxes[device_id] = box
+        long, short = (box.height, box.width) if upright else (box.width, box.height)
+        x, y, size = box.x + box.width / 2, box.y + box.height / 2, min(short * 0.66, 22)
+        self.shapes += (
+            Rect(*box[:4], device_ink(device), "panel.line" if short > 12 else None),
+            Text(x, y, device.name, size, "text", "middle", long * 0.92, turned=upright),
+        )
+
+
+def _hang(
+    page: _Page, networks: dict[str, dict[str, list[Device]]], pairs: Pairs, top: float
+) -> float:
+    """Set networks side by side under the hosts, leaves first, and return their lower edge."""
+    shares = {name: sqrt(max(map(len, roles.values())) + 2) for name, roles in networks.items()}
+    left, bottom = 0.0, top
+    for name, roles in networks.items():
+        width, y = _WIDTH * shares[name] / sum(shares.values()), top
+        for role in sorted(roles, key=TIERS.__getitem__):
+            groups = _switch_groups(page.design, roles[role], pairs)
+            y = page.tier(groups, y + _HANGING_GAP, span=(left + 20, width - 40))
+        page.heading(name, roles, left + width / 2, y + 45, width - 20)
+        left, bottom = left + width, max(bottom, y + 70)
+    return bottom
+
+
+def _linked_pairs(design: Design) -> list[tuple[int, int]]:
+    """Switches' own management links are left out: they would cross the whole picture."""
+    by_model = {
+        key: {name for name, cage in model.cages.items() if not cage.bank.forwards}
+        for key, model in design.catalog.devices.items()
+    }
+    managed = {device.id: by_model[device.model] for device in _of_kind(design, "switch")}
+    return sorted(
+        {
+            (link.a.device, link.z.device)
+            for link in design.links.values()
+            if link.a.cage not in managed.get(link.a.device, ())
+        }
+    )
+
+
+def _of_kind(design: Design, kind: str) -> list[Device]:
+    return [d for d in design.devices.values() if design.catalog.devices[d.model].kind == kind]
+
+
+def _tiers(design: Design) -> dict[str, dict[str, list[Device]]]:
+    found: dict[str, dict[str, list[Device]]] = {}
+    for device in design.devices.values():
+        if device.role in TIERS:
+            found.setdefault(device.network, {}).setdefault(device.role, []).append(device)
+    return found
+
+
+def _in_order(devices: Iterable[Device]) -> Group:
+    return tuple(d.id for d in sorted(devices, key=lambda d: (d.plane, not d.number, d.number)))
+
+
+def _switch_groups(design: Design, switches: list[Device], pairs: Pairs) -> list[Group]:
+    """Switches belong together when they share something in the tier below."""
+    own = {switch.id for switch in switches}
+    roles = ("node",) if switches[0].role == "leaf" else tuple(TIERS)
+    below = {d.id for d in design.devices.values() if d.role in roles} - own
+    return _grouped(_in_order(switches), [p for p in pairs if p[1] in own and p[0] in below])
+
+
+def _host_groups(design: Design, leaves: list[Device], pairs: Pairs) -> list[Group]:
+    """Nodes by unit, then other hosts by role. Power and the like appear only once linked."""
+    above, linked = {leaf.id for leaf in leaves}, {lower for lower, _ in pairs}
+    nodes = _in_order(_of_kind(design, "node"))
+    own = set(nodes)
+    groups = _grouped(nodes, [(z, a) for a, z in pairs if z in above and a in own])
+    groups += [_in_order(_of_kind(design, kind)) for kind in ("manager", "storage", "service")]
+    groups += [
+        _in_order(device for device in _of_kind(design, kind) if device.id in linked)
+        for kind in ("pdu", "other")
+    ]
+    return [group for group in groups if group]
+
+
+def _grouped(members: Group, shared: Pairs) -> list[Group]:
+    """Join members that have a neighbour in common; `shared` is (neighbour, member)."""
+    sets = {member: [member] for member in members}
+    first: dict[int, int] = {}
+    attached = set()
+    for neighbour, member in shared:
+        attached.add(member)
+        one, other = sets[first.setdefault(neighbour, member)], sets[member]
+        if one is not other:
+            one += other
+            sets.update(dict.fromkeys(other, one))
+    found: dict[int, list[int]] = {}
+    for member in members:
+        found.setdefault(sets[member][0] if member in attached else 0, []).append(member)
+    groups = list(found.values())
+    each = ceil(len(groups) / _MOST_GROUPS) or 1
+    return [
+        tuple(member for group in groups[at : at + each] for member in group)
+        for at in range(0, len(groups), each)
+    ]
+
+
+def _bundles(page: _Page, pairs: Pairs) -> list[Bundle]:
+    between: dict[tuple[int, int], list[tuple[int, int]]] = {}
+    for lower, upper in pairs:
+        if lower in page.blocks and upper in page.blocks:
+            tiers = page.blocks[lower].tier, page.blocks[upper].tier
+            between.setdefault(tiers, []).append((lower, upper))
+    return [bundle for some in between.values() for bundle in _between_tiers(page, some)]
+
+
+def _between_tiers(page: _Page, pairs: list[tuple[int, int]]) -> list[Bundle]:
+    """The finest lines that are few enough to read: to devices, or else to their blocks."""
+    blocks, devices = page.blocks, page.design.devices
+    folded = blocks[pairs[0][0]].folded, blocks[pairs[0][1]].folded
+    for whole in (folded, (True, folded[1]), (True, True)):
+        ends = {
+            (blocks[a].members[0] if whole[0] else a, blocks[z].members[0] if whole[1] else z)
+            for a, z in pairs
+        }
+        if len(ends) <= _MOST_LINES:
+            break
+    # A block spreads its lines along its edge, in the order of their far ends.
+    totals, seen = Counter(end for pair in ends for end in pair), Counter[int]()
+    bundles = []
+    for pair in sorted(ends, key=lambda pair: (page.boxes[pair[0]].x, page.boxes[pair[1]].x)):
+        seen.update(pair)
+        (lower, one, here), (upper, other, there) = (
+            (blocks[end].members, blocks[end].frame, (seen[end] - 0.5) / totals[end])
+            if block
+            else ((end,), page.boxes[end], 0.5)
+            for end, block in zip(pair, whole, strict=True)
+        )
+        above = devices[pair[1]]
+        ink = link_ink(devices[pair[0]], above) if len(upper) == 1 else network_ink(above.network)
+        bundles.append(Bundle(lower, upper, Line(joining(one, other, (here, there)), ink)))
+    return bundles

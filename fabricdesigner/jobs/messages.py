@@ -1,0 +1,56 @@
+"""What crosses the pipe between the window and a worker, as msgpack."""
+
+from msgspec import Struct, msgpack
+
+from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.model.design import Design
+
+
+class Message(Struct, frozen=True, tag=True):
+    pass
+
+
+class Solve(Message, frozen=True):
+    design: Design
+
+
+class Export(Message, frozen=True):
+    design: Design
+    path: str
+    format: str | None = None
+
+
+class Ready(Message, frozen=True):
+    """The process has started and is reading its pipe."""
+
+
+class Progress(Message, frozen=True):
+    fraction: float
+    text: str
+
+
+class Solved(Message, frozen=True):
+    analysis: Analysis
+
+
+class Written(Message, frozen=True):
+    paths: list[str]
+    errors: int  # in the design; its documents are then drafts
+
+
+class Cancelled(Message, frozen=True):
+    pass
+
+
+class Failed(Message, frozen=True):
+    message: str  # fit to show
+
+
+Request = Solve | Export
+Reply = Ready | Progress | Solved | Written | Cancelled | Failed
+
+encode = msgpack.Encoder().encode
+_requests: msgpack.Decoder[Request] = msgpack.Decoder(Request)
+_replies: msgpack.Decoder[Reply] = msgpack.Decoder(Reply)
+decode_request = _requests.decode
+decode_reply = _replies.decode

@@ -1,0 +1,71 @@
+"""The inside of a worker process: read a request, do it, reply."""
+
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from ctypes import c_bool
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.jobs import messages
+from fabricdesigner.jobs.messages import Reply, Request
+
+_SOLVING_SHARE = 0.1  # of an export's progress bar
+
+
+class _Stopped(Exception):
+    pass
+
+
+def serve(pipe: Connection, cancelled: c_bool) -> None:
+    """Runs until the other end of the pipe closes, so a worker never outlives its window."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Leaving by an exception lets an export remove its half-written files.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+
+    def report(fraction: float, text: str) -> None:
+        if cancelled.value:
+            raise _Stopped
+        pipe.send_bytes(messages.encode(messages.Progress(fraction, text)))
+
+    with suppress(EOFError, OSError):
+        pipe.send_bytes(messages.encode(messages.Ready()))
+        while True:
+            pipe.send_bytes(messages.encode(_answer(pipe.recv_bytes(), report)))
+
+
+def _answer(data: bytes, report: Callable[[float, str], None]) -> Reply:
+    try:
+        return _do(messages.decode_request(data), report)
+    except _Stopped:
+        return messages.Cancelled()
+    except FabricError as error:
+        return messages.Failed(str(error))
+    except Exception as error:
+        if sys.stderr:
+            traceback.print_exc()
+        return messages.Failed(f"an internal error ({type(error).__name__}: {error})")
+
+
+def _do(request: Request, report: Callable[[float, str], None]) -> Reply:
+    # Imported here: the window imports this module, and needs no solver or PDF library.
+    from fabricdesigner.analysis.analyze import analyze
+
+    if isinstance(request, messages.Solve):
+        return messages.Solved(analyze(request.design))
+
+    from fabricdesigner.documents.export import write_documents
+
+    report(0, "Solving")
+    analysis = analyze(request.design)
+    paths = write_documents(
+        request.design,
+        analysis,
+        Path(request.path),
+        request.format,
+        progress=lambda done, text: report(_SOLVING_SHARE + done * (1 - _SOLVING_SHARE), text),
+    )
+    return messages.Written([str(path) for path in paths], len(analysis.errors))

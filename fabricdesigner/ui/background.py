@@ -1,0 +1,60 @@
+"""Workers on Qt's event loop: polled by a timer, since a thread would slow the canvas."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from fabricdesigner.jobs.messages import Failed, Reply, Request, Solve, Solved
+from fabricdesigner.jobs.worker import Worker
+from fabricdesigner.ui.document import Document, Figures
+
+_POLL_MS = 8
+
+
+class Background(QObject):
+    replied = Signal(object, object)  # the request and its reply
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.worker = Worker()
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._poll)
+
+    def submit(self, request: Request) -> None:
+        self.worker.submit(request)
+        self._timer.start()
+
+    def close(self) -> None:
+        self._timer.stop()
+        self.worker.close()
+
+    def _poll(self) -> None:
+        replies = self.worker.poll()
+        if not self.worker.busy:
+            self._timer.stop()
+        for request, reply in replies:
+            self.replied.emit(request, reply)
+
+
+class Solver(Background):
+    """Keeps a document's figures up with its design."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self._history = document.history
+        document.changed.connect(self._solve)
+        self.replied.connect(self._take)
+        self.worker.start()
+
+    def _solve(self) -> None:
+        if self._history is not self._document.history:
+            self._history = self._document.history
+            if self.worker.busy:
+                self.worker.close()  # its answer would be about the design that was open before
+        self.submit(Solve(self._document.design))
+
+    def _take(self, request: Request, reply: Reply) -> None:
+        current = request.design is self._document.design
+        if isinstance(reply, Solved) and (current or self._document.stale):
+            self._document.show_figures(Figures(request.design, reply.analysis))
+        elif isinstance(reply, Failed) and current:
+            self._document.show_failure(reply.message)

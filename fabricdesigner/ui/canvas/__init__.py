@@ -1,0 +1,1 @@
+"""The pan-and-zoom surface that every view is built on."""

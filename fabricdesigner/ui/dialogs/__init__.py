@@ -1,0 +1,1 @@
+"""Forms that end in one edit, or in a new design."""

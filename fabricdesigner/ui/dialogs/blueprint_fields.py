@@ -1,0 +1,141 @@
+"""Every key of a blueprint, as the form's tabs show it."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from fabricdesigner.basics.words import natural, number
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.devices import Kind
+from fabricdesigner.catalog.entry import Entry
+from fabricdesigner.catalog.parts import MEDIUM_NAMES
+from fabricdesigner.model.blueprint import FloorPlan, Names, NetworkPlan, Topology
+from fabricdesigner.model.settings import Cabling
+from fabricdesigner.ui.dialogs.form import Field
+
+Rows = list[Field | str]
+
+_AUTOMATIC = "automatic"
+
+
+def model_choices(entries: Iterable[Entry]) -> dict[str, str]:
+    return {one.key: one.name for one in sorted(entries, key=lambda one: natural(one.name))}
+
+
+def blueprint_tabs(catalog: Catalog) -> dict[str, Rows]:
+    return {
+        "Compute": [
+            Field("name", "Name", "Untitled", "text"),
+            *_nodes(catalog),
+            *_network(catalog, "compute"),
+        ],
+        "Storage": _equipment(catalog, "storage", "Storage arrays") + _network(catalog, "storage"),
+        "In-band": _equipment(catalog, "service", "Management servers")
+        + _network(catalog, "inband"),
+        "Out-of-band": _network(catalog, "oob"),
+        "Floor": _floor(catalog),
+        "Cabling": cabling_rows(),
+        "Names": [
+            "Patterns: {n} counts from 1, and {n:03} gives 001",
+            *(
+                Field(f"names.{role}", role.capitalize(), getattr(Names(), role), "text")
+                for role in Names.__struct_fields__
+            ),
+        ],
+    }
+
+
+def _nodes(catalog: Catalog) -> Rows:
+    models = model_choices(catalog.of_kind("node").values()) | model_choices(
+        catalog.systems.values()
+    )
+    return [
+        Field("nodes.model", "GPU node", kind="one", choices=models),
+        Field("nodes.count", "How many", help="Nodes, or racks of a rack-scale system"),
+        Field("nodes.per_rack", "To a rack", "as many as fit"),
+        Field(
+            "nodes.grow_to",
+            "Leave room to grow to",
+            "no growth",
+            help="Spines, cores and floor are sized for this many, so growing moves no cable",
+        ),
+    ]
+
+
+def _equipment(catalog: Catalog, kind: Kind, title: str) -> Rows:
+    models = {"": _AUTOMATIC} | model_choices(catalog.of_kind(kind).values())
+    return [
+        title,
+        Field(f"{kind}.count", "How many", "none"),
+        Field(f"{kind}.model", "Model", kind="one", choices=models, needs=f"{kind}.count"),
+    ]
+
+
+def _network(catalog: Catalog, name: str) -> Rows:
+    switches = model_choices(catalog.of_kind("switch").values())
+    switch = f"network.{name}.switch"
+
+    def field(key: str, title: str, default: str = _AUTOMATIC, help: str = "") -> Field:
+        return Field(f"network.{name}.{key}", title, default, needs=switch, help=help)
+
+    def choice(key: str, title: str, choices: dict[str, str]) -> Field:
+        return field(key, title)._replace(kind="one", choices=choices)
+
+    compute = name == "compute"
+    topologies = {topology: topology for topology in get_args(Topology)}
+    return [
+        "Network",
+        Field(switch, "Switch", kind="one", choices={"": "no such network"} | switches),
+        *([choice("topology", "Topology", topologies)] if compute else []),
+        field("oversubscription", "Oversubscription", help="At the leaves; never exceeded"),
+        *([field("planes", "Planes", "1", "Independent copies of the fabric")] if compute else []),
+        field("managers", "Fabric managers", "0", "InfiniBand only; each takes two leaf ports"),
+        "Overrides of the sizing rule",
+        choice("spine_switch", "Spine switch", {"": _AUTOMATIC} | switches),
+        field("gbps", "Host speed, Gb/s", "the fastest in common"),
+        field("unit_nodes", "Nodes in a unit", help="The nodes that share a set of leaves"),
+        field("uplinks", "Uplinks of a leaf"),
+        field("spines", "Spines"),
+        field("tiers", "Tiers"),
+        field("spine_group", "Leaves in a spine group", help="With three tiers"),
+        field("group_spines", "Spines in a group", help="With three tiers"),
+        field("manager_unit", "Unit that holds the managers"),
+        field("site_uplinks", "Uplinks to the site"),
+        field("site_m", "Their length, m", number(NetworkPlan(switch="").site_m)),
+    ]
+
+
+def _floor(catalog: Catalog) -> Rows:
+    plan = FloorPlan()
+    racks = model_choices(catalog.cabinets.values())
+    pdus = {"": _AUTOMATIC} | model_choices(catalog.of_kind("pdu").values())
+    return [
+        Field("floor.rack", "Rack", kind="one", choices={plan.rack: racks[plan.rack]} | racks),
+        Field("floor.rack_kw", "Power limit of a rack, kW", number(plan.rack_kw)),
+        Field("floor.racks_per_row", "Racks in a row", _AUTOMATIC),
+        Field("floor.cold_aisle_m", "Cold aisle, m", number(plan.cold_aisle_m)),
+        Field("floor.hot_aisle_m", "Hot aisle, m", number(plan.hot_aisle_m)),
+        Field("floor.tray_height_m", "Tray height, m", number(plan.tray_height_m)),
+        Field("floor.pdu", "PDU", kind="one", choices=pdus),
+    ]
+
+
+def cabling_rows() -> Rows:
+    usual = Cabling()
+
+    def field(key: str, title: str) -> Field:
+        return Field(f"cabling.{key}", title, number(getattr(usual, key), 3))
+
+    media: dict[str, str] = {medium: MEDIUM_NAMES[medium] for medium in usual.media}
+    objectives = {"cost": "the cheapest", "power": "the least power"}
+    return [
+        "Choosing cables",
+        Field("cabling.media", "Media allowed", kind="many", choices=media),
+        Field("cabling.objective", "Of those that fit, take", kind="one", choices=objectives),
+        field("spares", "Spares, as a fraction"),
+        "Length allowances",
+        field("port_to_side_m", "Port to side of rack, m"),
+        field("plinth_m", "Plinth, m"),
+        field("copper_slack_m", "Copper slack at each end, m"),
+        field("fibre_slack_m", "Fibre slack at each end, m"),
+        field("slack_fraction", "Further slack, as a fraction"),
+    ]

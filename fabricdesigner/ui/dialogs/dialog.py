@@ -1,0 +1,47 @@
+"""What the dialogs share: a line for the reason why not, and two buttons."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.ui.widgets import column, label, row, sentence
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.problem = label(style="error", wrap=True)
+        self._buttons = QDialogButtonBox()
+        cancel = self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+        cancel.setAutoDefault(False)
+        self.go = self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.go.setDefault(True)
+        self._buttons.accepted.connect(self._try)
+        self._buttons.rejected.connect(self.reject)
+
+    def set_body(self, body: QWidget | QLayout) -> None:
+        foot = row(self.problem, self._buttons, margin=12, gap=16)
+        foot.setStretch(0, 1)
+        whole = column(body, foot, gap=0)
+        whole.setStretch(0, 1)
+        self.setLayout(whole)
+
+    def carry_out(self) -> bool:
+        """Do the dialog's job. False or a FabricError keeps it open."""
+        raise NotImplementedError
+
+    def explain(self, error: FabricError | None) -> str:
+        return str(error) if error else ""
+
+    def show_problem(self, error: FabricError | None) -> None:
+        self.problem.setText(sentence(self.explain(error)))
+        self.go.setEnabled(error is None)
+
+    def _try(self) -> None:
+        try:
+            if self.carry_out():
+                self.accept()
+        except FabricError as error:
+            self.show_problem(error)

@@ -1,0 +1,116 @@
+"""The open design, with its history, its one selection and its latest figures."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.model.design import Design, Ref
+from fabricdesigner.model.edits.general import empty_design
+from fabricdesigner.model.history import History
+
+Edit = Callable[[Design], Design]
+
+
+class Figures(NamedTuple):
+    """An analysis and the design that it saw, which may since have been edited."""
+
+    design: Design
+    analysis: Analysis
+
+
+class Document(QObject):
+    loaded = Signal()  # another design altogether; `changed` comes first
+    changed = Signal()
+    saved = Signal()
+    selected = Signal()
+    sought = Signal()  # the selection should be brought into view
+    solved = Signal()
+    refused = Signal(str)
+    told = Signal(str)
+
+    def __init__(self, catalog: Catalog, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.catalog = catalog
+        self.history = History(empty_design(catalog))
+        self.path: Path | None = None
+        self.selection: frozenset[Ref] = frozenset()
+        self.figures: Figures | None = None
+        self.failure = ""  # why the design as it stands could not be solved
+
+    @property
+    def design(self) -> Design:
+        return self.history.design
+
+    @property
+    def stale(self) -> bool:
+        return self.figures is None or self.figures.design is not self.design
+
+    @property
+    def offered(self) -> Catalog:
+        """What can be added: the design's own version of a model comes before the catalog's."""
+        return self.design.catalog.adding(self.catalog)
+
+    def load(self, design: Design, path: Path | None = None, saved: bool = True) -> None:
+        self.history, self.path, self.figures = History(design, saved), path, None
+        self.selection = frozenset()
+        self._announce()
+        self.loaded.emit()
+        self.solved.emit()
+
+    def mark_saved(self, path: Path) -> None:
+        self.path = path
+        self.history.mark_saved()
+        self.saved.emit()
+
+    def edit(self, label: str, change: Edit) -> bool:
+        """One undo step, or a refusal that the window shows."""
+        try:
+            design = change(self.design)
+        except FabricError as error:
+            self.refused.emit(str(error))
+            return False
+        self.commit(label, design)
+        return True
+
+    def commit(self, label: str, design: Design) -> None:
+        if design is not self.design:
+            self.history.push(design, label)
+            self._announce()
+
+    def undo(self) -> None:
+        self.history.undo()
+        self._announce()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self._announce()
+
+    def select(self, refs: Iterable[Ref], seek: bool = False) -> None:
+        selection = frozenset(ref for ref in refs if self.design.has(ref))
+        if selection != self.selection:
+            self.selection = selection
+            self.selected.emit()
+        if seek and selection:
+            self.sought.emit()
+
+    def selected_ids(self, kind: str) -> list[int]:
+        return sorted(ref.id for ref in self.selection if ref.kind == kind)
+
+    def show_figures(self, figures: Figures) -> None:
+        self.figures = figures
+        self.solved.emit()
+
+    def show_failure(self, why: str) -> None:
+        self.failure = why
+        self.solved.emit()
+
+    def _announce(self) -> None:
+        self.failure = ""
+        self.selection = frozenset(ref for ref in self.selection if self.design.has(ref))
+        self.changed.emit()
+        self.selected.emit()

@@ -1,0 +1,109 @@
+"""Exports, in a process of their own so that editing goes on, with progress and cancel."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
+
+from fabricdesigner.basics.words import counted, listed
+from fabricdesigner.jobs.messages import Export, Failed, Progress, Reply, Request, Written
+from fabricdesigner.ui import prompts
+from fabricdesigner.ui.background import Background
+from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.files import suggested_path
+from fabricdesigner.ui.widgets import label, row
+
+_FILES = {
+    "xlsx": (".xlsx", "Workbook"),
+    "pdf": (".pdf", "Drawing set"),
+    "ibsim": (".net", "ibsim topology"),
+}
+_HAND_OVER = ("cables.xlsx", "racks.pdf")
+
+
+class Exporter(QWidget):
+    """Sits in the status bar, and shows itself once there is an export to tell of."""
+
+    finished = Signal(object)  # the last reply
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._written = Path()
+        self.background = Background(self)
+        self.background.replied.connect(self._take)
+        self.text = label()
+        self.bar = QProgressBar(maximum=100, textVisible=False)
+        self.bar.setFixedSize(140, 10)
+        self.cancel_button = QToolButton()
+        self.cancel_button.setText("Cancel")
+        self.cancel_button.clicked.connect(self._cancel)
+        self.open_button = QToolButton()
+        self.open_button.setText("Open")
+        self.open_button.clicked.connect(self._open)
+        for button in (self.cancel_button, self.open_button):
+            button.setStyleSheet("padding: 1px 8px; color: palette(link)")
+        self.setLayout(row(self.text, self.bar, self.cancel_button, self.open_button))
+        self._show("", running=False)
+
+    @property
+    def busy(self) -> bool:
+        return self.background.worker.busy
+
+    def export_file(self, format: str) -> None:
+        suffix, kind = _FILES[format]
+        suggested = suggested_path(self._document, suffix)
+        if path := prompts.file_to_write(self.window(), "Export", suggested, kind):
+            self.start(path, format)
+
+    def export_set(self) -> None:
+        start = suggested_path(self._document, ".pdf").parent
+        folder = prompts.folder_to_write(self.window(), "Export the hand-over set to", start)
+        if folder and prompts.may_replace(self.window(), [folder / one for one in _HAND_OVER]):
+            self.start(folder)
+
+    def start(self, path: Path, format: str | None = None) -> None:
+        if self.busy:
+            self._document.refused.emit("An export is still running; wait for it, or cancel it")
+            return
+        self.bar.setValue(0)
+        self._show("Starting the export", running=True)
+        self.background.submit(Export(self._document.design, str(path), format))
+
+    def may_abandon(self) -> bool:
+        question = "An export is still running. Stop it and close?"
+        return not self.busy or bool(prompts.ask(self.window(), "Export", question, ["Stop it"]))
+
+    def _cancel(self) -> None:
+        self.background.worker.cancel()
+        self.text.setText("Cancelling")
+
+    def _open(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(self._written.absolute()))
+
+    def _show(self, text: str, running: bool, written: bool = False) -> None:
+        self.text.setText(text)
+        self.bar.setVisible(running)
+        self.cancel_button.setVisible(running)
+        self.open_button.setVisible(written)
+
+    def _take(self, _: Request, reply: Reply) -> None:
+        if isinstance(reply, Progress):
+            self.bar.setValue(round(100 * reply.fraction))
+            self.text.setText(reply.text)
+            return
+        self.background.close()  # gives back the memory that a large export took
+        if isinstance(reply, Written):
+            paths = [Path(path) for path in reply.paths]
+            self._written = paths[0] if len(paths) == 1 else paths[0].parent
+            done = f"Exported {listed([path.name for path in paths])}"
+            self._show(done, running=False, written=True)
+            errors = f", but the design has {counted(reply.errors, 'error')}"
+            self._document.told.emit(done + errors if reply.errors else done)
+        elif isinstance(reply, Failed):
+            self._show("", running=False)
+            prompts.complain(self.window(), "Cannot export", reply.message)
+        else:
+            self._show("Export cancelled; nothing was written", running=False)
+        self.finished.emit(reply)

@@ -1,0 +1,62 @@
+"""The life of a gesture: it is moved, painted, and then finished or simply dropped."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.ui import theme
+from fabricdesigner.ui.canvas.overlay import Overlay
+from fabricdesigner.ui.document import Document
+
+
+class Gesture:
+    """Nothing changes before `finish`, so cancelling needs no code."""
+
+    cursor = Qt.CursorShape.ClosedHandCursor
+    scrolls = False  # whether the view follows the pointer past its edge
+    hint = ""  # beside the pointer: what would happen
+    refusal = ""  # or why it cannot
+
+    def move(self, at: QPointF) -> None:
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        """Called when the button is released."""
+
+    def paint(self, overlay: Overlay) -> None:
+        """Paint the preview."""
+
+
+class EditGesture(Gesture):
+    """Shows where things will land, in red with the reason if they cannot."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.landing: list[QRectF] = []
+
+    def aim(self, at: QPointF) -> str:
+        """Set `landing` and return the hint, or raise a FabricError."""
+        raise NotImplementedError
+
+    def land(self) -> None:
+        """Make the edit that was last aimed at."""
+        raise NotImplementedError
+
+    def move(self, at: QPointF) -> None:
+        self.landing = []
+        try:
+            self.hint, self.refusal = self.aim(at), ""
+        except FabricError as error:
+            self.hint, self.refusal = "", str(error)
+
+    def finish(self) -> None:
+        if self.refusal:
+            self.document.refused.emit(self.refusal)
+        elif self.hint:
+            self.land()
+
+    @property
+    def colour(self) -> str:
+        return theme.current().error if self.refusal else theme.current().good
+
+    def paint(self, overlay: Overlay) -> None:
+        overlay.boxes(self.landing, self.colour, opacity=90)

@@ -1,0 +1,109 @@
+"""Where a rack or a device comes to rest."""
+
+from collections.abc import Collection, Iterable
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import natural, number
+from fabricdesigner.catalog.devices import DeviceType
+from fabricdesigner.catalog.racks import RackType
+from fabricdesigner.model.design import Design, Facing, Mount, Rack
+from fabricdesigner.model.edits.devices import check_mount
+from fabricdesigner.model.loads import rack_load
+from fabricdesigner.model.positions import footprint, footprint_at, free_mounts
+
+GRID_MM = 100
+_PULL_MM = 380  # how strongly a neighbour's side or a row's line attracts
+_ROW_REACH_MM = 6000
+
+Spot = tuple[int, int, Facing]
+
+
+def rack_spot(
+    design: Design,
+    model: RackType,
+    x: float,
+    y: float,
+    facing: Facing | None = None,
+    ignoring: Collection[int] = (),
+) -> Spot:
+    """Against a neighbour, in line with a row, or on the grid. New racks face as their row does."""
+    near = sorted(
+        (
+            rack
+            for rack in design.racks.values()
+            if abs(rack.x_mm - x) + abs(rack.y_mm - y) < _ROW_REACH_MM and rack.id not in ignoring
+        ),
+        key=lambda rack: abs(rack.x_mm - x) + abs(rack.y_mm - y),
+    )
+    on_grid = round(x / GRID_MM) * GRID_MM, round(y / GRID_MM) * GRID_MM
+    for rack in near:
+        turned = _turned(rack.facing)
+        across = x - rack.x_mm if turned else y - rack.y_mm
+        if abs(across) > _PULL_MM or (facing and _turned(facing) != turned):
+            continue
+        for beside in _beside(design, rack, model):
+            if abs(beside[0] - x) <= _PULL_MM and abs(beside[1] - y) <= _PULL_MM:
+                return *beside, facing or rack.facing
+        in_line = (rack.x_mm, on_grid[1]) if turned else (on_grid[0], rack.y_mm)
+        return *in_line, facing or rack.facing
+    # A new row lines its ends up with the row across the aisle.
+    columns = (rack.x_mm for rack in near if abs(rack.x_mm - x) <= _PULL_MM / 2)
+    return next(columns, on_grid[0]), on_grid[1], facing or "north"
+
+
+def next_rack_spot(design: Design, model: RackType) -> Spot:
+    """Beside the newest rack that has a free side."""
+    boxes = [footprint(design, rack) for rack in design.racks.values()]
+    for rack in reversed(design.racks.values()):
+        for x, y in _beside(design, rack, model):
+            if not any(map(footprint_at(model, x, y, rack.facing).overlaps, boxes)):
+                return x, y, rack.facing
+    return max((box.right + model.width_mm for box in boxes), default=0), 0, "north"
+
+
+def _turned(facing: Facing) -> bool:
+    return facing in ("east", "west")
+
+
+def _beside(design: Design, rack: Rack, model: RackType) -> list[tuple[int, int]]:
+    width = design.rack_type(rack.id).width_mm
+    after = width - width // 2 + model.width_mm // 2
+    before = width // 2 + model.width_mm - model.width_mm // 2
+    dx, dy = (0, 1) if _turned(rack.facing) else (1, 0)
+    return [(rack.x_mm + dx * step, rack.y_mm + dy * step) for step in (after, -before)]
+
+
+def first_mount(design: Design, rack_id: int, model: DeviceType) -> Mount:
+    mount = next(free_mounts(design, rack_id, model), None)
+    if mount is None:
+        rack = design.racks[rack_id].name
+        raise FabricError(f"rack {rack} has no {number(model.height_u)}U free in one piece")
+    check_mount(design, mount, model)
+    return mount
+
+
+def next_mount(design: Design, model: DeviceType, preferring: Iterable[int] = ()) -> Mount:
+    """The first free place, in a rack that has the power for it if there is one."""
+    by_name = sorted(design.racks, key=lambda rack: natural(design.racks[rack].name))
+    racks = [*preferring, *by_name]
+    racks.sort(
+        key=lambda r: rack_load(design, r).budget_w + model.budget_w > design.racks[r].limit_w
+    )
+    for rack in racks:
+        try:
+            return first_mount(design, rack, model)
+        except FabricError:
+            continue
+    raise FabricError(f"no rack has room for {model.name}; add a rack first")
+
+
+def nearest_mount(
+    design: Design, wanted: Mount, model: DeviceType, ignoring: Collection[int] = ()
+) -> Mount:
+    """A device that only clips a neighbour slides clear of it; one right on top stays there."""
+    reach = model.half_units // 2 + 1
+    free = (mount.position for mount in free_mounts(design, wanted.rack, model, ignoring))
+    best = min(free, key=lambda position: abs(position - wanted.position), default=None)
+    if best is None or abs(best - wanted.position) > reach:
+        return wanted
+    return Mount(wanted.rack, best, wanted.face)

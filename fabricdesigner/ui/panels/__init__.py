@@ -1,0 +1,1 @@
+"""What surrounds the views: palette, inspector, metrics, findings, cables and bill."""

@@ -1,0 +1,101 @@
+"""The Metrics panel: totals, and each network's figures as cabled."""
+
+from fabricdesigner.analysis.result import Analysis, NetworkMetrics, Totals
+from fabricdesigner.basics.words import counted, kilowatts, number, plural, ratio
+from fabricdesigner.catalog.entry import PROTOCOL_NAMES
+from fabricdesigner.catalog.parts import MEDIUM_NAMES
+from fabricdesigner.model.blueprint import NETWORK_NAMES
+from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.panels.page import Page, PageView, dollars
+from fabricdesigner.ui.widgets import Panel, column, label, row, sentence
+
+_LINKS = {"host_leaf": "host to leaf", "leaf_spine": "leaf to spine", "spine_core": "spine to core"}
+
+
+class Metrics(Panel):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.state = label(style="warning")
+        self.page = PageView()
+        head = row(label("Metrics", "heading"), None, self.state)
+        head.setContentsMargins(10, 8, 10, 0)
+        self.setLayout(column(head, self.page, gap=0))
+        document.changed.connect(self._show_state)
+        document.solved.connect(self._show)
+
+    def _show_state(self) -> None:
+        document = self._document
+        stale = "out of date · solving…" if document.figures else "solving…"
+        self.state.setText("not solved" if document.failure else stale if document.stale else "")
+
+    def _show(self) -> None:
+        page, document = Page(), self._document
+        if document.failure:
+            page.note(f"This design could not be solved: {document.failure}", "error")
+        if document.figures:
+            _describe(page, document.figures.analysis)
+        self.page.show_page(page)
+        self._show_state()
+
+
+def cost_caveat(totals: Totals) -> str:
+    parts = ((totals.estimated_lines, "estimated"), (totals.unpriced_lines, "unpriced"))
+    return ", ".join(f"{counted(count, 'line')} {what}" for count, what in parts if count)
+
+
+def _describe(page: Page, analysis: Analysis) -> None:
+    totals = analysis.totals
+    page.figures(
+        (f"{totals.gpus:,}", "GPUs"),
+        (f"{totals.switches:,}", "switches"),
+        (f"{totals.racks:,}", "racks"),
+        (f"{totals.cables:,}", "cables"),
+    )
+    for name, network in analysis.networks.items():
+        _network(page, name, network)
+    if not analysis.networks:
+        page.note("Oversubscription and hop counts appear once there are links.", "muted")
+    page.heading("Totals")
+    page.fact("Power", kilowatts(totals.power_w))
+    page.fact("Cost", dollars(totals.cost_usd))
+    if caveat := cost_caveat(totals):
+        page.fact("", caveat, "muted")
+    page.fact("Nodes", f"{totals.nodes:,}")
+    page.fact("Links", f"{totals.links:,}")
+    page.fact("Modules", f"{totals.modules:,}")
+    media = (f"{n:,} {MEDIUM_NAMES[medium]}" for medium, n in analysis.cables_by_medium.items())
+    page.fact("Cables", "\n".join(media) or "none")
+
+
+def _network(page: Page, name: str, network: NetworkMetrics) -> None:
+    about = [PROTOCOL_NAMES.get(network.protocol, network.protocol), network.topology]
+    about += [counted(network.planes, "plane")] * (network.planes > 1)
+    page.heading(NETWORK_NAMES.get(name, name).capitalize(), ", ".join(filter(None, about)))
+    page.fact("Switches", ", ".join(counted(n, tier) for tier, n in network.switches.items() if n))
+    ratios = (f"{ratio(r)} at {plural(tier)}" for tier, r in network.oversubscription.items() if r)
+    page.fact("Oversubscription", "\n".join(ratios) or "no uplinks")
+    bound = "at most " if network.bisection_is_bound else ""
+    page.fact("Bisection", f"{bound}{number(network.bisection_tbps, 1)} Tb/s")
+    hops = network.hops
+    for title, pairs in (
+        ("Port pairs", hops.all),
+        ("Same rail", hops.same_rail),
+        ("Cross rail", hops.cross_rail),
+    ):
+        if pairs:
+            lines = (f"{count:,} at {counted(n, 'hop')}" for n, count in sorted(pairs.items()))
+            page.fact(title, "\n".join(lines))
+    if hops.unreachable:
+        page.fact("Unreachable", counted(hops.unreachable, "pair"), "warning")
+    if network.paths:
+        paths = " to ".join(f"{count:,}" for count in sorted(set(network.paths)))
+        page.fact("Paths", f"{paths} between leaves")
+    links = (f"{n:,} {_LINKS.get(kind, kind)}" for kind, n in network.links.items() if n)
+    site = [f"{network.site_links:,} to the site"] * bool(network.site_links)
+    page.fact("Links", "\n".join((*links, *site)) or "none")
+    if network.ftree_accepts is not None:
+        verdict, tone = ("accepts", "good") if network.ftree_accepts else ("refuses", "warning")
+        page.fact("OpenSM ftree", f"{verdict} it", tone)
+        if not network.ftree_accepts:
+            page.note(sentence(network.ftree_reason), "muted")

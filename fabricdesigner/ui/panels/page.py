@@ -1,0 +1,94 @@
+"""Read-only facts, set as a page whose text can be selected and copied."""
+
+from html import escape
+
+from PySide6.QtCore import QEvent, QUrl, Signal
+from PySide6.QtWidgets import QTextBrowser
+
+from fabricdesigner.model.design import Ref
+from fabricdesigner.ui import theme
+
+
+def dollars(amount: float, cents: bool = False) -> str:
+    return f"${amount:,.2f}" if cents and amount % 1 else f"${amount:,.0f}"
+
+
+class Page:
+    """Everything that it is given is escaped. A tone names a colour of the theme."""
+
+    def __init__(self) -> None:
+        self._rows: list[str] = []
+        self._refs: list[Ref] = []
+
+    def heading(self, text: str, aside: str = "") -> None:
+        above = 10 if self._rows else 0
+        self._rows.append(
+            f'<tr><td colspan=2 style="padding-top:{above}px"><b>{escape(text)}</b> '
+            f'<span class="muted">{escape(aside)}</span></td></tr>'
+        )
+
+    def fact(self, name: str, value: str, tone: str = "", ref: Ref | None = None) -> None:
+        """With a `ref`, the value is a link that selects it."""
+        shown = escape(value).replace("\n", "<br>")
+        if ref:
+            shown = f'<a href="ref:{len(self._refs)}">{shown}</a>'
+            self._refs.append(ref)
+        self._rows.append(
+            f'<tr><td width="38%" class="muted">{escape(name)}</td>'
+            f'<td class="{tone}">{shown}</td></tr>'
+        )
+
+    def note(self, text: str, tone: str = "") -> None:
+        if text:
+            self._rows.append(f'<tr><td colspan=2 class="{tone}">{escape(text)}</td></tr>')
+
+    def figures(self, *figures: tuple[str, str]) -> None:
+        """Large values over their names, side by side."""
+        cells = "".join(
+            f'<td width="{100 // len(figures)}%"><span style="font-size:17px"><b>{escape(value)}'
+            f'</b></span><br><span class="muted">{escape(name)}</span></td>'
+            for value, name in figures
+        )
+        self._rows.append(
+            '<tr><td colspan=2 style="padding-bottom:4px">'
+            f'<table width="100%" cellspacing=0><tr>{cells}</tr></table></td></tr>'
+        )
+
+    def ref(self, url: QUrl) -> Ref:
+        return self._refs[int(url.path())]
+
+    def html(self) -> str:
+        return f'<table width="100%" cellspacing=0 cellpadding=2>{"".join(self._rows)}</table>'
+
+
+class PageView(QTextBrowser):
+    chosen = Signal(object)  # a Ref
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self._page = Page()
+        self.document().setDocumentMargin(8)
+        self.anchorClicked.connect(self._follow)
+
+    def show_page(self, page: Page) -> None:
+        same, self._page = page.html() == self._page.html(), page
+        if not same:
+            self._typeset()
+
+    def _typeset(self) -> None:
+        colours, scrolled = theme.current(), self.verticalScrollBar().value()
+        tones = ("muted", "good", "warning", "error")
+        self.document().setDefaultStyleSheet(
+            f"a {{ color: {colours.accent}; text-decoration: none }}"
+            + "".join(f".{tone} {{ color: {getattr(colours, tone)} }}" for tone in tones)
+        )
+        self.setHtml(self._page.html())
+        self.verticalScrollBar().setValue(scrolled)
+
+    def _follow(self, url: QUrl) -> None:
+        self.chosen.emit(self._page.ref(url))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._typeset()

@@ -1,0 +1,180 @@
+"""The palette. A drag is plain mouse events handed to the view, so Escape and previews work."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidget, QTreeWidgetItem
+
+from fabricdesigner.basics.words import counted, kilowatts, natural, number
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.devices import DeviceType, Kind
+from fabricdesigner.catalog.racks import RackType
+from fabricdesigner.ui import theme
+from fabricdesigner.ui.canvas.canvas import Canvas
+from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.gestures.devices import PlaceDevice
+from fabricdesigner.ui.gestures.racks import AppendRack
+from fabricdesigner.ui.icons import icon
+from fabricdesigner.ui.widgets import Panel, column, row, tooltip
+
+Model = RackType | DeviceType
+
+_OTHER_KINDS: tuple[Kind, ...] = ("manager", "storage", "service", "pdu", "other")
+
+
+def _shelves(catalog: Catalog) -> Iterator[tuple[str, str, Sequence[Model]]]:
+    switches = catalog.of_kind("switch").values()
+    yield "Racks", "rack", list(catalog.cabinets.values())
+    yield "GPU nodes", "node", list(catalog.of_kind("node").values())
+    yield "InfiniBand switches", "switch", [s for s in switches if s.protocol == "infiniband"]
+    yield "Ethernet switches", "switch", [s for s in switches if s.protocol != "infiniband"]
+    yield "Rack-scale systems", "rack", list(catalog.systems.values())
+    others = [model for kind in _OTHER_KINDS for model in catalog.of_kind(kind).values()]
+    yield "Other equipment", "equipment", others
+
+
+def _about(model: Model) -> str:
+    figures = [f"{number(model.height_u)}U"]
+    if isinstance(model, RackType):
+        figures.append(f"{model.width_mm} × {model.depth_mm} mm")
+    elif model.gpus:
+        figures.append(counted(model.gpus, "GPU"))
+    elif model.kind == "switch":
+        figures.append(counted(len(model.cages_for("fabric")), "cage"))
+    figures += [kilowatts(model.power_w)] * bool(model.power_w)
+    return "\n".join((model.name, ", ".join(figures), f"Source: {model.source}", *model.marks))
+
+
+class Shelves(QTreeWidget):
+    def __init__(self, document: Document, canvas: Callable[[], Canvas]) -> None:
+        super().__init__()
+        self._document = document
+        self._canvas = canvas
+        self._held: tuple[Model, QPoint] | None = None
+        self._dragging = False
+        self._signs: list[tuple[QTreeWidgetItem, str]] = []
+        self.entries: dict[str, QTreeWidgetItem] = {}
+        self.setAccessibleName("Palette")
+        self.setHeaderHidden(True)
+        self.setIndentation(0)
+        self.setIconSize(QSize(18, 18))
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
+        self.setAutoScroll(False)
+        self.currentItemChanged.connect(self._follow_keyboard)
+        bold = self.font()
+        bold.setBold(True)
+        for title, sign, models in _shelves(document.catalog):
+            shelf = QTreeWidgetItem(self, [title])
+            shelf.setFont(0, bold)
+            for model in sorted(models, key=lambda model: natural(model.name)):
+                item = self.entries[model.key] = QTreeWidgetItem(shelf, [model.name])
+                item.setData(0, Qt.ItemDataRole.UserRole, model.key)
+                item.setToolTip(0, tooltip(_about(model)))
+                self._signs.append((item, sign))
+        self.expandAll()
+        self.colour_icons()
+
+    def colour_icons(self) -> None:
+        for item, sign in self._signs:
+            item.setIcon(0, icon(sign, theme.current().muted))
+
+    def narrow_to(self, text: str) -> None:
+        shelves: dict[QTreeWidgetItem, bool] = {}
+        for key, item in self.entries.items():
+            shelf = item.parent()
+            assert shelf
+            known_as = f"{key} {item.text(0)} {shelf.text(0)}".casefold()
+            item.setHidden(not all(word in known_as for word in text.casefold().split()))
+            shelves[shelf] = shelves.get(shelf, True) and item.isHidden()
+        for shelf, empty in shelves.items():
+            shelf.setHidden(empty)
+
+    def _follow_keyboard(self, item: QTreeWidgetItem | None) -> None:
+        if item and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+            self.scrollToItem(item)
+
+    def _model(self, item: QTreeWidgetItem | None) -> Model | None:
+        key, offered = item and item.data(0, Qt.ItemDataRole.UserRole), self._document.offered
+        return offered.racks.get(key or "") or offered.devices.get(key or "")
+
+    def _add(self, model: Model) -> None:
+        """Without a drag, it goes to the next free place."""
+        document = self._document
+        gesture = (
+            AppendRack(document, model)
+            if isinstance(model, RackType)
+            else PlaceDevice(document, model)
+        )
+        gesture.move(QPointF())
+        gesture.finish()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        self._let_go()
+        at = event.position().toPoint()
+        if event.button() == Qt.MouseButton.LeftButton and (model := self._model(self.itemAt(at))):
+            self._held = (model, at)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._held is None:
+            super().mouseMoveEvent(event)
+            return
+        (model, start), at, canvas = self._held, event.position().toPoint(), self._canvas()
+        if not self._dragging:
+            if (at - start).manhattanLength() < QApplication.startDragDistance():
+                return
+            self._dragging = True
+            QApplication.setOverrideCursor(Qt.CursorShape.ClosedHandCursor)
+        there = canvas.viewport().mapFromGlobal(self.viewport().mapToGlobal(at))
+        if not canvas.viewport().rect().contains(there):
+            canvas.cancel_gesture()
+            return
+        if canvas.gesture is None:
+            canvas.begin(canvas.gesture_for(model))
+        canvas.drag_to(QPointF(there))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        try:
+            if self._dragging:
+                self._canvas().finish_gesture()
+                self._canvas().setFocus()
+        finally:
+            self._let_go()
+
+    def _let_go(self) -> None:
+        if self._dragging:
+            QApplication.restoreOverrideCursor()
+            self._canvas().cancel_gesture()
+        self._held, self._dragging = None, False
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if model := self._model(self.itemAt(event.position().toPoint())):
+            self._add(model)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        model = self._model(self.currentItem())
+        if event.key() == Qt.Key.Key_Escape:
+            self._let_go()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and model:
+            self._add(model)
+        else:
+            super().keyPressEvent(event)
+
+
+class Palette(Panel):
+    def __init__(self, document: Document, canvas: Callable[[], Canvas]) -> None:
+        super().__init__()
+        self.shelves = Shelves(document, canvas)
+        self.search = QLineEdit(placeholderText="Find equipment", clearButtonEnabled=True)
+        self.search.textChanged.connect(self.shelves.narrow_to)
+        inside = column(row(self.search), self.shelves)
+        inside.setContentsMargins(8, 8, 4, 0)
+        self.setLayout(inside)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self.shelves.colour_icons()

@@ -1,0 +1,87 @@
+"""Proof that an installed copy works: the real window, its workers and its files."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, QTimer
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import counted, listed
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.generator.generate import generate
+from fabricdesigner.jobs.messages import Reply, Written
+from fabricdesigner.model.design import Ref
+from fabricdesigner.storage import fabric_file
+from fabricdesigner.storage.blueprints import read_blueprint, template_paths
+from fabricdesigner.ui.application import application
+from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.main_window import MainWindow
+
+_PATIENCE_MS = 120_000
+
+
+def run(catalog: Catalog) -> str:
+    application()
+    window = MainWindow(catalog)
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            return _exercise(window, Path(folder))
+    finally:
+        window.solver.close()
+        window.exporter.background.close()
+        window.hide()
+
+
+def wait_until(done: Callable[[], object], what: str) -> None:
+    """Run the event loop meanwhile."""
+    deadline, loop = QDeadlineTimer(_PATIENCE_MS), QEventLoop()
+    while not done():
+        if deadline.hasExpired():
+            raise FabricError(f"{what} did not finish")
+        QTimer.singleShot(10, loop.quit)
+        loop.exec()
+
+
+def _exercise(window: MainWindow, folder: Path) -> str:
+    document = window.document
+    blueprints = map(read_blueprint, template_paths().values())
+    blueprint = min(blueprints, key=lambda one: (len(one.network.planned()), one.nodes.count))
+    document.load(generate(blueprint, document.catalog))
+    window.show()
+    links = _solved_links(document)
+    document.select([Ref("link", max(document.design.links))])
+    window.commands["delete"].trigger()
+    _expect(_solved_links(document) == links - 1, "the figures did not follow an edit")
+    window.commands["undo"].trigger()
+    _expect(_solved_links(document) == links, "the figures did not follow an undo")
+    for name, view in window.workspace.views.items():
+        window.commands[name].trigger()
+        image = view.grab().toImage()
+        middle = {image.pixel(x, image.height() // 3) for x in range(image.width())}
+        middle |= {image.pixel(x, image.height() // 2) for x in range(image.width())}
+        _expect(len(middle) > 1, f"the {name} view is blank")
+    saved = folder / f"design{fabric_file.SUFFIX}"
+    fabric_file.save(document.design, saved)
+    _expect(fabric_file.load(saved) == document.design, "the saved design read back differently")
+
+    replies: list[Reply] = []
+    window.exporter.finished.connect(replies.append)
+    window.exporter.start(folder / "out")
+    wait_until(lambda: replies, "self-test: the export")
+    written = [Path(path) for path in replies[0].paths] if isinstance(replies[0], Written) else []
+    _expect(written and all(path.stat().st_size for path in written), f"export gave {replies[0]}")
+    files = listed([path.name for path in written])
+    return f"self-test passed: edited and solved {counted(links, 'link')}, and exported {files}"
+
+
+def _solved_links(document: Document) -> int:
+    wait_until(lambda: not document.stale or document.failure, "self-test: solving")
+    _expect(not document.failure, document.failure)
+    assert document.figures
+    return document.figures.analysis.totals.links
+
+
+def _expect(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise FabricError(otherwise, "self-test failed")

@@ -1,0 +1,86 @@
+"""The first thing a user sees: three ways to begin, and the templates."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QWidget
+
+from fabricdesigner.basics import bundled
+from fabricdesigner.storage.blueprints import read_blueprint, template_paths
+from fabricdesigner.ui import theme
+from fabricdesigner.ui.icons import icon
+from fabricdesigner.ui.widgets import column, label, row
+
+_COLUMNS = 3
+_CARD_WIDTH = 320
+
+
+class Card(QPushButton):
+    def __init__(self, title: str, text: str, small: str = "", sign: QIcon | None = None) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setAccessibleName(title)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        words = column(label(title, "heading", wrap=True), label(text, wrap=True), None, gap=4)
+        if small:
+            words.addWidget(label(small, "small", wrap=True))
+        self._inside = row(words, margin=12, gap=12)
+        if sign:
+            self._inside.insertWidget(0, _picture(sign, 36))
+        self.setLayout(self._inside)
+        self.setFixedWidth(_CARD_WIDTH)
+        policy = self.sizePolicy()
+        policy.setVerticalPolicy(policy.Policy.Minimum)
+        self.setSizePolicy(policy)
+
+    def sizeHint(self) -> QSize:
+        return QSize(_CARD_WIDTH, self._inside.totalHeightForWidth(_CARD_WIDTH))
+
+
+class StartPage(QScrollArea):
+    chosen = Signal(object)  # a template's path
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.cards: dict[str, Card] = {}
+        self._ways, templates = row(gap=12), QGridLayout()
+        templates.setSpacing(12)
+        for nth, (name, path) in enumerate(template_paths().items()):
+            plan = read_blueprint(path)
+            card = Card(plan.name, plan.description, plan.source)
+            templates.addWidget(
+                self._add(name, card, partial(self._choose, path)), *divmod(nth, _COLUMNS)
+            )
+        logo = _picture(QIcon(str(bundled.resource("icons", "app.svg"))), 52)
+        about = "Plan a GPU cluster's network, and hand installers its elevations and pull list."
+        words = column(label("Fabric Designer", "title"), label(about, "muted"), gap=2)
+        listing = column(label("Templates", "heading"), templates, gap=10)
+        middle = column(None, row(logo, words, None, gap=14), self._ways, listing, None, gap=24)
+        page = QWidget()
+        page.setLayout(row(None, middle, None, margin=24))
+        self.setWidget(page)
+
+    def offer(self, ways: Sequence[tuple[str, QAction, str]]) -> None:
+        """Add a card for each of (icon, action, what it is for)."""
+        for sign, action, text in ways:
+            title = action.text().replace("&", "").rstrip("…")
+            card = Card(title, text, sign=icon(sign, theme.current().accent))
+            self._ways.addWidget(self._add(action.objectName(), card, action.trigger))
+
+    def _add(self, name: str, card: Card, chosen: Callable[[], None]) -> Card:
+        card.clicked.connect(lambda: chosen())
+        self.cards[name] = card
+        return card
+
+    def _choose(self, path: Path) -> None:
+        self.chosen.emit(path)
+
+
+def _picture(sign: QIcon, size: int) -> QLabel:
+    picture = QLabel()
+    picture.setPixmap(sign.pixmap(size))
+    picture.setFixedSize(size, size)
+    return picture

@@ -1,0 +1,1 @@
+"""Three views of one design: Floor, Racks and Topology."""

@@ -1,0 +1,92 @@
+import multiprocessing
+import time
+
+import pytest
+from msgspec.structs import replace
+
+from fabricdesigner.jobs.messages import Cancelled, Export, Failed, Progress, Solve, Written
+from fabricdesigner.jobs.worker import Worker
+
+
+@pytest.fixture(scope="module")
+def worker():
+    worker = Worker()
+    yield worker
+    worker.close()
+
+
+@pytest.fixture
+def pod(solved):
+    return solved("superpod-h100-1su", "nodes.count=8", "network.compute.managers=0")
+
+
+def replies(worker, meanwhile=lambda: None):
+    found, deadline = [], time.monotonic() + 120
+    while worker.busy and time.monotonic() < deadline:
+        meanwhile()
+        found += worker.poll()
+        time.sleep(0.002)
+    return found
+
+
+def kill(worker):
+    for child in multiprocessing.active_children():
+        if child.pid == worker.pid:
+            child.kill()
+            child.join()
+
+
+def test_the_answer_is_the_analysis_of_that_design(worker, pod):
+    worker.submit(request := Solve(pod[0]))
+    ((asked, reply),) = replies(worker)
+    assert asked is request
+    assert reply.analysis == pod[1]
+
+
+def test_of_the_requests_that_wait_only_the_latest_runs(worker, pod):
+    for name in ("first", "second", "third"):
+        worker.submit(Solve(replace(pod[0], name=name)))
+    assert [request.design.name for request, _ in replies(worker)] == ["third"]
+
+
+def test_an_export_reports_progress_and_can_be_cancelled(worker, pod, tmp_path):
+    worker.submit(Export(pod[0], str(tmp_path / "kept.xlsx")))
+    *steps, last = (reply for _, reply in replies(worker))
+    assert last == Written([str(tmp_path / "kept.xlsx")], errors=0)
+    assert len(steps) > 1
+    assert all(isinstance(step, Progress) and 0 <= step.fraction <= 1 for step in steps)
+
+    worker.submit(Export(pod[0], str(tmp_path / "dropped.pdf")))
+    worker.cancel()
+    assert replies(worker)[-1][1] == Cancelled()
+    assert [path.name for path in tmp_path.iterdir()] == ["kept.xlsx"]
+
+
+def test_an_exception_is_a_reply_and_the_process_lives_on(worker, pod):
+    worker.start()
+    pid = worker.pid
+    worker.submit(Solve(replace(pod[0], devices={})))
+    assert isinstance(replies(worker)[0][1], Failed)
+    assert worker.pid == pid
+
+
+def test_a_dead_process_is_replaced_and_its_request_still_answered(worker, pod):
+    worker.submit(Solve(pod[0]))
+    worker.poll()
+    kill(worker)
+    assert replies(worker)[-1][1].analysis == pod[1]
+
+
+def test_a_process_that_keeps_dying_is_given_up(worker, pod):
+    worker.submit(Solve(pod[0]))
+    assert replies(worker, lambda: kill(worker))[-1][1] == Failed(
+        "the worker process keeps stopping"
+    )
+
+
+def test_closing_leaves_no_process(worker, pod):
+    worker.submit(Solve(pod[0]))
+    pid = worker.pid
+    worker.close()
+    assert pid not in [child.pid for child in multiprocessing.active_children()]
+    assert not worker.busy

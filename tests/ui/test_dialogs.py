@@ -1,0 +1,171 @@
+import pytest
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox, QMessageBox
+
+from fabricdesigner.model import blueprint
+from fabricdesigner.model.edits.general import delete
+from fabricdesigner.model.settings import Cabling
+from fabricdesigner.storage.blueprints import as_toml_table, read_blueprint, template_paths
+from fabricdesigner.ui.dialogs.blueprint import BlueprintDialog
+from fabricdesigner.ui.dialogs.cabling import CablingDialog
+from fabricdesigner.ui.dialogs.form import Choice
+from fabricdesigner.ui.dialogs.wire import RAILS_COLUMN, TIER_COLUMN, WireDialog
+
+
+@pytest.fixture
+def form(user):
+    user.click(user.window.start_page.cards["new"])
+    return user.dialog(BlueprintDialog)
+
+
+@pytest.fixture
+def unwired(pod):
+    """The pod's nodes and leaves, without its spines and links."""
+    design = pod.design
+    spines = [pod.ref(one.name) for one in design.devices.values() if one.role == "spine"]
+    pod.document.load(replace(delete(design, spines), links={}, blueprint=None))
+    pod.tool("wire")
+    return pod.dialog(WireDialog)
+
+
+def test_a_template_opens_from_the_start_page(user):
+    user.window.start_page.ensureWidgetVisible(card := user.window.start_page.cards["hybrid-256"])
+    user.click(card)
+    assert user.window.editing
+    assert user.solved().totals.gpus == 256
+    assert user.document.path is None
+
+
+def test_the_form_counts_as_you_type_and_then_builds(user, form, qtbot):
+    form.form.inputs["nodes.model"].choose("dgx-h100")
+    form.form.inputs["network.compute.switch"].choose("qm9700")
+    user.type(form.form.inputs["nodes.count"], "96", enter=False)
+    qtbot.waitUntil(lambda: "24 leaves, 16 spines" in form.preview.toPlainText())
+    assert "uplinks" in form.preview.toPlainText()
+    user.click(form.go)
+    assert user.solved().totals.switches == 40
+    assert user.document.history.dirty
+
+
+@pytest.mark.parametrize("count", ["0", "many", "", "2.5"])
+def test_the_form_marks_a_wrong_field_and_builds_nothing(user, form, qtbot, count):
+    field = form.form.inputs["nodes.count"]
+    user.type(field, count, enter=False)
+    qtbot.waitUntil(lambda: not form.go.isEnabled())
+    assert form.problem.text().startswith("How many: ")
+    assert field.property("wrong")
+    assert not user.window.editing
+
+
+def test_the_form_offers_every_key_of_a_blueprint(form):
+    sections = {
+        "nodes": blueprint.Nodes,
+        "storage": blueprint.Equipment,
+        "service": blueprint.Equipment,
+        "network.compute": blueprint.NetworkPlan,
+        "floor": blueprint.FloorPlan,
+        "cabling": Cabling,
+        "names": blueprint.Names,
+    }
+    keys = {f"{name}.{key}" for name, kind in sections.items() for key in kind.__struct_fields__}
+    assert keys <= form.form.inputs.keys()
+
+
+def test_every_template_comes_through_the_form_unchanged(user, catalog, monkeypatch):
+    monkeypatch.setattr(BlueprintDialog, "_count", lambda _: None)
+    for plan in map(read_blueprint, template_paths().values()):
+        assert (
+            BlueprintDialog(user.window, "", "", as_toml_table(plan), catalog).blueprint() == plan
+        )
+
+
+def test_editing_the_blueprint_says_how_many_cables_move_before_it_does(pod):
+    before = pod.design
+    pod.tool("blueprint")
+    dialog = pod.dialog(BlueprintDialog)
+    pod.type(dialog.form.inputs["nodes.count"], "7", enter=False)
+    asked = pod.will_answer("Cancel")
+    pod.click(dialog.go)
+    assert "cables must move or go" in asked[0]
+    assert pod.design is before
+
+    pod.will_answer("Update the design")
+    pod.click(dialog.go)
+    assert pod.solved().totals.nodes == 7
+    assert pod.document.history.undo_label == "Edit blueprint"
+
+
+def test_wire_offers_to_add_what_is_missing(pod, unwired):
+    assert "more spine" in unwired.lack.text()
+    pod.click(unwired.go)
+    assert pod.solved().errors == []
+    assert pod.solved().networks["compute"].switches["spine"] > 0
+
+
+def test_wire_adds_no_switch_if_told_not_to(pod, unwired):
+    devices = pod.design.devices.keys()
+    unwired.add_missing.setChecked(False)
+    pod.click(unwired.go)
+    assert pod.design.devices.keys() == devices
+    assert len(pod.design.links) == 64
+
+
+def test_wire_follows_the_roles_as_edited(pod, unwired):
+    table, (first, second) = unwired.table, unwired.table.rows.rows
+    for row, rails in enumerate(("5-8", "1-4")):
+        pod.click(*pod.cell(table, row, RAILS_COLUMN))
+        pod.type_in_cell(table, rails)
+    pod.click(unwired.go)
+    assert [pod.design.devices[leaf].rails for leaf in (first, second)] == [
+        (5, 6, 7, 8),
+        (1, 2, 3, 4),
+    ]
+    assert pod.solved().errors == []
+
+
+def test_leaving_a_switch_out_changes_what_is_missing(pod, unwired):
+    assert "leaf" not in unwired.lack.text()
+    pod.click(*pod.cell(unwired.table, 0, TIER_COLUMN))
+    choice = unwired.table.findChild(Choice)
+    choice.hidePopup()
+    QTest.keyClick(choice, Qt.Key.Key_End)
+    assert "1 more leaf" in unwired.lack.text()
+
+
+def test_wire_makes_a_hybrid_when_given_ethernet_switches(pod, unwired):
+    for network in ("storage", "inband"):
+        unwired.switches[network].choose("sn5600")
+    pod.click(unwired.go)
+    protocols = {name: one.protocol for name, one in pod.solved().networks.items()}
+    assert protocols == {"compute": "infiniband", "storage": "ethernet", "inband": "ethernet"}
+
+
+def test_wire_with_no_nodes_says_what_to_do(user):
+    user.click(user.window.start_page.cards["empty"])
+    user.tool("wire")
+    assert user.dialog() is None
+    assert "put some GPU nodes in a rack" in user.refusals[0]
+
+
+def test_cabling_settings_change_the_parts(pod):
+    pod.window.commands["cabling"].trigger()
+    dialog = pod.dialog(CablingDialog)
+    pod.type(dialog.form.inputs["cabling.spares"], "5", enter=False)
+    assert not dialog.go.isEnabled()
+    pod.type(dialog.form.inputs["cabling.spares"], "0.05", enter=False)
+    for box in dialog.findChildren(QCheckBox):
+        box.setChecked(box.objectName() == "mm")
+    pod.click(dialog.go)
+    assert set(pod.solved().cables_by_medium) == {"mm"}
+    assert pod.design.cabling.spares == 0.05
+
+
+def test_the_newer_catalog_is_taken_only_when_asked(two_racks, catalog):
+    user, old = two_racks, catalog.devices["qm9700"]
+    user.document.catalog = replace(catalog, devices={"qm9700": replace(old, power_w=1)})
+    assert user.design.catalog.devices["qm9700"] == old
+    user.window.commands["catalog"].trigger()
+    assert user.design.catalog.devices["qm9700"].power_w == 1
+    assert user.dialog(QMessageBox) is None

@@ -1,0 +1,67 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from fabricdesigner import FabricError
+from fabricdesigner.ui import display, launch
+
+linux = pytest.mark.skipif(
+    not sys.platform.startswith("linux"), reason="other systems have a display"
+)
+
+
+@pytest.fixture
+def no_display(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    return monkeypatch
+
+
+def test_importing_the_launcher_loads_no_qt():
+    code = "import sys, fabricdesigner.ui.launch; sys.exit('PySide6' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@linux
+def test_no_display_is_said_plainly(no_display, catalog):
+    with pytest.raises(FabricError, match="there is no display"):
+        launch.open_window(None, None, catalog)
+
+
+@linux
+def test_a_display_that_does_not_answer_is_named(no_display, catalog, tmp_path):
+    no_display.setenv("WAYLAND_DISPLAY", str(tmp_path / "gone"))
+    with pytest.raises(FabricError, match="gone cannot be reached"):
+        launch.open_window(None, None, catalog)
+    no_display.setattr(display, "_require", lambda _: None)
+    no_display.setenv("DISPLAY", "nonsense")
+    with pytest.raises(FabricError, match="nonsense cannot be reached"):
+        launch.open_window(None, None, catalog)
+
+
+@linux
+def test_a_missing_library_comes_with_its_install_command(no_display, catalog):
+    no_display.setenv("DISPLAY", "nonsense")
+    no_display.setattr(display, "_loads", lambda library: "cursor" not in library)
+    with pytest.raises(FabricError, match=r"sudo apt-get install libxcb-cursor0$"):
+        launch.open_window(None, None, catalog)
+
+
+@linux
+def test_an_unknown_platform_is_refused(no_display, catalog):
+    no_display.setenv("QT_QPA_PLATFORM", "ofscreen")
+    with pytest.raises(FabricError, match="no platform called 'ofscreen'"):
+        launch.open_window(None, None, catalog)
+
+
+def test_the_self_test_passes_without_a_display():
+    code = (
+        "from fabricdesigner import read_catalog; from fabricdesigner.ui.launch import self_test;"
+        "raise SystemExit(self_test(read_catalog()))"
+    )
+    plain = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "QT_QPA_PLATFORM")}
+    done = subprocess.run([sys.executable, "-c", code], env=plain, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("self-test passed")
