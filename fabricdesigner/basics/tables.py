@@ -3,6 +3,8 @@
 import math
 import re
 import tomllib
+from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -44,9 +46,12 @@ def _syntax_error(message: str, text: str, path: PathLike) -> FabricError:
     return FabricError(cause, place, str(path))
 
 
+_describe: Callable[[Any], inspect.Type] = cache(inspect.type_info)
+
+
 def convert(raw: object, kind: type[T], place: str = "") -> T:
     """Check `raw` against a struct type, key by key."""
-    checked = _check(raw, inspect.type_info(kind), place)
+    checked = _check(raw, _describe(kind), place)
     return msgspec.convert(checked, kind)
 
 

@@ -51,6 +51,9 @@ def _check_device(model: DeviceType, place: str) -> None:
             if mode.ports * mode.lanes > PLUG_LANES[mode.plug]:
                 cause = f"ports x lanes is more than the {PLUG_LANES[mode.plug]} of {mode.plug}"
                 raise FabricError(cause, where)
+            for other in bank.modes[: nth - 1]:
+                if other.signal == mode.signal and set(other.protocols) & set(mode.protocols):
+                    raise FabricError("has the lanes, speed and protocol of an earlier mode", where)
             check_pattern(mode.port_name, _PORT_FIELDS, f"{where}.port_name")
             if len({mode.name_port("1", lane) for lane in mode.first_lanes}) < mode.ports:
                 cause = "gives the cage's ports one name; add {port} or {index}"

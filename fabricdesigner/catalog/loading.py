@@ -17,7 +17,7 @@ from fabricdesigner.basics.words import suggestion
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.checks import check_entry
 from fabricdesigner.catalog.devices import DeviceType
-from fabricdesigner.catalog.entry import Entry
+from fabricdesigner.catalog.entry import Amount, Entry
 from fabricdesigner.catalog.parts import Assembly, CableFamily, Fibre, Module
 from fabricdesigner.catalog.racks import RackType
 
@@ -48,6 +48,10 @@ def read_catalog(*paths: PathLike) -> Catalog:
     for path in (*sorted(user_folder().glob("*.toml")), *paths):
         catalog = _lay_over(catalog, banks, path)
     return catalog
+
+
+def shipped_catalog() -> Catalog:
+    return _shipped()[0]
 
 
 @cache
@@ -81,7 +85,7 @@ def _lay_over(catalog: Catalog, banks: dict[str, Table], path: PathLike) -> Cata
                     ]
                 entries[key] = convert(whole, kind, place)
                 check_entry(entries[key], catalog, place)
-        prices = convert({"prices": raw.get("prices", {})}, Catalog).prices
+        prices = convert(raw.get("prices", {}), dict[str, Amount], "prices")
         return msgspec.structs.replace(catalog, prices=catalog.prices | _priced(catalog, prices))
 
 

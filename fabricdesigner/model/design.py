@@ -90,7 +90,7 @@ class Link(Item, frozen=True):
     id: int
     a: End
     z: End
-    gbps: Count
+    gbps: Whole  # 0 where it is not known
     length_mm: Distance | None = None  # stated, where the route is outside the design
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fabricdesigner.catalog.devices import Cage, DeviceType, Mode
+from fabricdesigner.catalog.devices import Cage, Mode
 from fabricdesigner.catalog.entry import Protocol
 from fabricdesigner.model.design import Design, Device, End, Link
 
@@ -13,12 +13,19 @@ def cage_of(design: Design, end: End) -> Cage:
 
 def port_name(design: Design, end: End, gbps: int) -> str:
     """As the hardware names it: 17/2, swp17s1, OSFP4P2."""
-    return name_on(design.device_type(end.device), end.cage, end.lane, end.lanes, gbps)
+    mode = mode_of(design, end, gbps)
+    return mode.name_port(end.cage, end.lane) if mode else end.cage
 
 
-def name_on(model: DeviceType, cage: str, lane: int, lanes: int, gbps: int) -> str:
-    mode = model.cages[cage].mode(lanes, gbps)
-    return mode.name_port(cage, lane) if mode else cage
+def mode_of(design: Design, end: End, gbps: int) -> Mode | None:
+    modes = cage_of(design, end).bank.modes
+    found = [mode for mode in modes if mode.lanes == end.lanes and mode.gbps == gbps]
+    if len(found) > 1:
+        # An adapter can be one InfiniBand port or two Ethernet ones of the same speed.
+        links = (one for one in design.device_links[end.device] if end in (one.a, one.z))
+        protocol = next((link_protocol(design, link) for link in links), None)
+        found = [mode for mode in found if protocol in mode.protocols] or found
+    return found[0] if found else None
 
 
 def end_label(design: Design, end: End, gbps: int) -> str:

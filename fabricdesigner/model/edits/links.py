@@ -10,7 +10,7 @@ from fabricdesigner.catalog.entry import PROTOCOL_NAMES, Protocol
 from fabricdesigner.catalog.speeds import Pairing, pairings
 from fabricdesigner.model.design import Design, End, Link, Role
 from fabricdesigner.model.edits.devices import lower_end_first, set_role
-from fabricdesigner.model.ports import PortBook, cage_links, cage_of, end_label, forwards
+from fabricdesigner.model.ports import PortBook, cage_links, cage_of, end_label, forwards, mode_of
 
 
 class Spot(NamedTuple):
@@ -106,7 +106,7 @@ def _why_not_free(design: Design, book: PortBook, spot: Spot) -> str:
             f"{_label(design, spot)} splits that far only if it is odd and the next cage is empty"
         )
     end, link = used[0]
-    mode = cage.mode(end.lanes, link.gbps)
+    mode = mode_of(design, end, link.gbps)
     full = mode is None or len(used) >= mode.ports
     for end, link in used:
         if _holds(end, spot.lane) or (full and (spot.lane is None or len(used) == 1)):

@@ -1,0 +1,74 @@
+"""The table of parts that an analysis's columns point into."""
+
+from fabricdesigner.analysis.result import Part
+from fabricdesigner.basics.words import metres
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.entry import PLUG_NAMES, Entry
+from fabricdesigner.catalog.parts import (
+    CONNECTOR_NAMES,
+    Assembly,
+    CableFamily,
+    Fibre,
+    Module,
+    Stock,
+)
+
+
+class PartTable:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._index: dict[tuple[str, str], int] = {}
+        self.parts: list[Part] = []
+        self.entries: list[Entry] = []
+
+    def module(self, module: Module) -> int:
+        key = (module.key, "")
+        if key not in self._index:
+            price, estimate = self._catalog.price(module)
+            part = Part(
+                number=module.part_number,
+                key=module.key,
+                kind="module",
+                description=module.name,
+                medium=module.medium,
+                ends=CONNECTOR_NAMES[module.connector],
+                order_code=module.order_code,
+                price_usd=price,
+                estimate=estimate,
+                marks=module.marks,
+            )
+            self._add(key, part, module)
+        return self._index[key]
+
+    def cable(self, family: CableFamily, stock: Stock) -> int:
+        key = (family.key, stock.part)
+        if key not in self._index:
+            price, estimate = self._catalog.price(family, stock.part)
+            part = Part(
+                number=stock.part,
+                key=family.key,
+                kind="cable",
+                description=f"{family.name}, {metres(stock.length_mm)}",
+                medium=family.medium,
+                ends=_ends(family),
+                length_mm=stock.length_mm,
+                order_code=stock.order_code,
+                price_usd=price,
+                estimate=estimate,
+                marks=family.marks + (() if stock.verified else ("unverified: this length",)),
+            )
+            self._add(key, part, family)
+        return self._index[key]
+
+    def _add(self, key: tuple[str, str], part: Part, entry: Entry) -> None:
+        self._index[key] = len(self.parts)
+        self.parts.append(part)
+        self.entries.append(entry)
+
+
+def _ends(family: CableFamily) -> str:
+    assert isinstance(family, Assembly | Fibre)
+    head, tail = ((PLUG_NAMES | CONNECTOR_NAMES)[end] for end in (family.head, family.tail))
+    if family.tails > 1:
+        return f"{head} to {family.tails} x {tail}"
+    return head if head == tail else f"{head} to {tail}"

@@ -1,0 +1,1 @@
+"""Rules: each looks at what the solvers found, and yields findings."""

@@ -1,0 +1,44 @@
+"""Breakouts that a switch cannot run."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from fabricdesigner.analysis.result import Finding
+from fabricdesigner.analysis.rules.facts import Facts
+from fabricdesigner.model.design import Ref
+
+
+def breakout_limits(facts: Facts) -> Iterator[Finding]:
+    design, table = facts.design, facts.table
+    modes = [port.cage.mode(port.lanes, port.gbps) for port in table.ports]
+    blocking = {at for at, mode in enumerate(modes) if mode and mode.blocks_neighbour}
+    cages = list(zip(table.cage_device, table.cage_port, strict=True))
+    used = {(device, table.ports[port].cage.name) for device, port in cages} if blocking else set()
+    for device, port in cages if blocking else ():
+        cage = table.ports[port].cage
+        if port in blocking and (cage.position % 2 or (device, cage.neighbour) in used):
+            yield Finding(
+                rule="blocked-cage",
+                severity="error",
+                message=f"{design.devices[device].name} can split cage {cage.name} this far only "
+                "if it is an odd cage and the next one is empty.",
+                remedy="Move the links to an odd cage with a free neighbour.",
+                refs=(Ref("device", device),),
+            )
+    counted = [
+        mode.ports if mode and port.model.port_cap and port.cage.bank.use == "fabric" else 0
+        for mode, port in zip(modes, table.ports, strict=True)
+    ]
+    ports: Counter[int] = Counter()
+    for device, port in cages if any(counted) else ():
+        ports[device] += counted[port]
+    for device, count in ports.items():
+        if count > (cap := design.device_type(device).port_cap):
+            yield Finding(
+                rule="port-cap",
+                severity="error",
+                message=f"{design.devices[device].name} is split into {count} ports, "
+                f"and can run {cap}.",
+                remedy="Move some links to another switch.",
+                refs=(Ref("device", device),),
+            )

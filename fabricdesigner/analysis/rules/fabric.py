@@ -1,0 +1,110 @@
+"""Networks that are split, cut off from above, or not a fat tree."""
+
+from collections.abc import Iterator
+
+from fabricdesigner.analysis.planes import Plane
+from fabricdesigner.analysis.result import Finding
+from fabricdesigner.analysis.rules.facts import Facts
+from fabricdesigner.basics.words import listed
+from fabricdesigner.model.design import TIERS, Ref
+
+_UNICAST_LIDS = 49_151
+
+
+def split_fabrics(facts: Facts) -> Iterator[Finding]:
+    for plane in facts.planes:
+        for what, islands in _meant_to_be_whole(facts, plane):
+            if len(islands) > 1:
+                apart = [plane.switches[s] for one in islands[1:] for s in one if s in plane.hosts]
+                yield Finding(
+                    rule="split-fabric",
+                    severity="error",
+                    message=f"{what[0].upper()}{what[1:]} is split in {len(islands)}: hosts on "
+                    f"{listed([switch.name for switch in apart])} cannot reach the rest.",
+                    remedy="Link those leaves to the spines, or run Wire.",
+                    refs=tuple(Ref("device", switch.id) for switch in apart),
+                )
+
+
+def _meant_to_be_whole(facts: Facts, plane: Plane) -> Iterator[tuple[str, list[list[int]]]]:
+    if facts.networks[plane.network].topology != "rail-only":
+        yield facts.plane_text(plane), plane.islands
+        return
+    by_rail: dict[int, list[list[int]]] = {}
+    for island in plane.islands:
+        for rail in {rail for switch in island for rail in plane.hosts.get(switch, ()) if rail}:
+            by_rail.setdefault(rail, []).append(island)
+    for rail in sorted(by_rail):
+        yield f"rail {rail} of {facts.plane_text(plane)}", by_rail[rail]
+
+
+def missing_uplinks(facts: Facts) -> Iterator[Finding]:
+    for plane in facts.planes:
+        top = max(TIERS[switch.role] for switch in plane.switches.values())
+        for key, switch in plane.switches.items():
+            if TIERS[switch.role] < top and not facts.loads[key][1]:
+                yield Finding(
+                    rule="no-uplink",
+                    severity="error",
+                    message=f"{switch.name} is a {switch.role} with no link to the tier above.",
+                    remedy="Run Wire, or link it upwards by hand.",
+                    refs=(Ref("device", key),),
+                )
+
+
+def subnet_manager(facts: Facts) -> Iterator[Finding]:
+    for name, metrics in facts.networks.items():
+        if metrics.ftree_accepts is False and any(metrics.links.values()):
+            tiered = metrics.switches["spine"] > 0
+            yield Finding(
+                rule="not-fat-tree",
+                severity="warning" if tiered else "info",
+                message=f"OpenSM's ftree would not accept the {name} network: "
+                f"{metrics.ftree_reason}.",
+                remedy="Even out the links between the tiers, or route with another engine."
+                if tiered
+                else "Route with another engine; OpenSM falls back to minhop by itself.",
+            )
+    for plane in facts.planes:
+        if facts.networks[plane.network].protocol != "infiniband" or not plane.islands:
+            continue
+        island = plane.islands[0]
+        # Each switch takes one address for itself and one for its SHARP node.
+        lids = 2 * len(island) + sum(plane.hosts[s].total() for s in island if s in plane.hosts)
+        if lids > _UNICAST_LIDS:
+            yield Finding(
+                rule="subnet-size",
+                severity="warning",
+                message=f"One subnet has {_UNICAST_LIDS:,} addresses, and "
+                f"{facts.plane_text(plane)} needs {lids:,}.",
+                remedy="Divide it into several subnets, or use a rail-only topology.",
+            )
+
+
+def stray_switches(facts: Facts) -> Iterator[Finding]:
+    design, table = facts.design, facts.table
+    for device in design.devices.values():
+        model = design.catalog.devices[device.model]
+        if model.kind == "switch" and device.role not in TIERS and not model.built_in:
+            yield Finding(
+                rule="no-role",
+                severity="warning",
+                message=f"{device.name} is in no network, so no metric counts it.",
+                remedy="Run Wire, or give it a role in the inspector.",
+                refs=(Ref("device", device.id),),
+            )
+    if len(facts.planes) < 2:
+        return
+    plane_of = {switch: at for at, plane in enumerate(facts.planes) for switch in plane.switches}
+    forwards = [port.forwards for port in table.ports]
+    for row, (a, z) in enumerate(zip(table.a.device, table.z.device, strict=True)):
+        differ = a in plane_of and z in plane_of and plane_of[a] != plane_of[z]
+        if differ and forwards[table.a.port[row]] and forwards[table.z.port[row]]:
+            one, other = (facts.plane_text(facts.planes[plane_of[end]]) for end in (a, z))
+            yield Finding(
+                rule="networks-joined",
+                severity="warning",
+                message=f"{facts.link_text(row)} joins {one} to {other}; no metric counts it.",
+                remedy="Delete the link, or give both switches the same network and plane.",
+                refs=facts.link_refs([row]),
+            )

@@ -1,0 +1,32 @@
+"""What the rules have to go on."""
+
+from typing import NamedTuple
+
+from fabricdesigner.analysis.cables import Cables
+from fabricdesigner.analysis.link_table import LinkTable
+from fabricdesigner.analysis.planes import Plane
+from fabricdesigner.analysis.result import BillLine, NetworkMetrics, RackTotals
+from fabricdesigner.model.design import Design, Ref
+from fabricdesigner.model.ports import end_label
+
+
+class Facts(NamedTuple):
+    design: Design
+    table: LinkTable
+    cables: Cables
+    planes: list[Plane]
+    loads: dict[int, tuple[int, int]]
+    networks: dict[str, NetworkMetrics]
+    racks: dict[int, RackTotals]
+    bill: list[BillLine]
+
+    def link_refs(self, rows: list[int]) -> tuple[Ref, ...]:
+        return tuple(Ref("link", self.table.ids[row]) for row in rows)
+
+    def link_text(self, row: int) -> str:
+        link = self.table.links[row]
+        return " to ".join(end_label(self.design, end, link.gbps) for end in (link.a, link.z))
+
+    def plane_text(self, plane: Plane) -> str:
+        several = self.networks[plane.network].planes > 1
+        return (f"plane {plane.number} of " if several else "") + f"the {plane.network} network"

@@ -1,0 +1,16 @@
+"""One module for each command, with `arguments(parser)` and `run(options)`.
+
+Its docstring is its help. It imports what is heavy inside `run`, so that --help stays quick.
+Results go to standard output, and messages to standard error.
+"""
+
+NAMES = (
+    "open",
+    "templates",
+    "new",
+    "check",
+    "report",
+    "export",
+    "update",
+    "self-test",
+)

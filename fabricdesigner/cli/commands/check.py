@@ -1,0 +1,25 @@
+"""List a design's findings."""
+
+from argparse import ArgumentParser, Namespace
+
+from fabricdesigner.cli import options as common
+
+
+def arguments(parser: ArgumentParser) -> None:
+    common.add_design(parser)
+    common.add_json(parser)
+
+
+def run(options: Namespace) -> int:
+    from fabricdesigner.analysis.analyze import analyze
+    from fabricdesigner.analysis.report import check
+    from fabricdesigner.cli import text
+    from fabricdesigner.cli.source import open_design
+
+    design = open_design(options)
+    analysis = analyze(design)
+    if options.json:
+        common.print_json(check(design, analysis))
+    else:
+        print(text.findings(analysis))
+    return common.HAS_ERRORS if analysis.errors else common.DONE

@@ -1,0 +1,30 @@
+"""Generate a saved design again, keeping its IDs and hand edits."""
+
+from argparse import ArgumentParser, Namespace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.cli import options as common
+
+
+def arguments(parser: ArgumentParser) -> None:
+    common.add_design(parser, "a .fabric file")
+    common.add_output(parser, "the .fabric file to write, which may be the same")
+    parser.add_argument("--dry-run", action="store_true", help="only say what would change")
+    parser.add_argument(
+        "--refresh-catalog",
+        action="store_true",
+        help="take the present catalog's figures and prices",
+    )
+
+
+def run(options: Namespace) -> int:
+    from fabricdesigner.cli.saving import save_and_tell
+    from fabricdesigner.cli.source import is_saved_design, updated
+
+    common.check_design_path(options.output)
+    if not is_saved_design(options.design):
+        cause = "is not a saved design; make one with `fabricdesigner new`"
+        raise FabricError(cause, file=options.design)
+    result = updated(options)
+    common.say(result.summary)
+    return common.DONE if options.dry_run else save_and_tell(result.design, options.output)

@@ -1,0 +1,59 @@
+"""Arguments, messages and exit statuses that several commands share."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+
+from fabricdesigner.basics.errors import FabricError
+
+DONE, HAS_ERRORS, BAD_INPUT = 0, 1, 2
+ANY_DESIGN = "a .fabric file, a blueprint (.toml) or a template's name"
+
+
+def add_design(parser: ArgumentParser, what: str = ANY_DESIGN, required: bool = True) -> None:
+    parser.add_argument("design", metavar="DESIGN", help=what, nargs=None if required else "?")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change a blueprint's key, such as nodes.count=64; repeatable",
+    )
+    add_catalog(parser)
+
+
+def add_catalog(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--catalog",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a TOML file of your own devices, parts and prices; repeatable",
+    )
+
+
+def add_output(
+    parser: ArgumentParser, what: str = "the .fabric file to write", required: bool = True
+) -> None:
+    parser.add_argument("-o", "--output", required=required, metavar="PATH", help=what)
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def check_design_path(output: str) -> None:
+    """A slip of the finger must not turn a blueprint or a document into a design."""
+    if Path(output).suffix.casefold() in (".toml", ".xlsx", ".pdf", ".csv"):
+        raise FabricError(
+            "a design is saved as a .fabric file; use `export` for documents", file=output
+        )
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)

@@ -1,0 +1,62 @@
+"""The design that a command is given: a file, a blueprint or a template."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from fabricdesigner.basics.errors import FabricError, in_file
+from fabricdesigner.basics.words import suggestion
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.loading import read_catalog
+from fabricdesigner.generator.generate import generate
+from fabricdesigner.generator.update import Update, update
+from fabricdesigner.model.design import Design
+from fabricdesigner.model.edits.general import refresh_catalog
+from fabricdesigner.storage import blueprints, fabric_file
+
+
+def is_saved_design(name: str) -> bool:
+    path = Path(name)
+    if path.suffix.casefold() in (".toml", fabric_file.SUFFIX):
+        return path.suffix.casefold() == fabric_file.SUFFIX
+    try:
+        with path.open("rb") as file:
+            return file.read(64).strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
+    except (OSError, ValueError):
+        return False
+
+
+def open_design(options: Namespace) -> Design:
+    name: str = options.design
+    if is_saved_design(name):
+        if options.set or options.catalog:
+            return updated(options).design
+        return fabric_file.load(name)
+    templates = blueprints.template_paths()
+    if not Path(name).suffix and not _exists(name) and name.casefold() not in templates:
+        cause = f"there is no such file or template; {suggestion(name, templates)}"
+        raise FabricError(cause, file=name)
+    blueprint = blueprints.read_blueprint(name, options.set)
+    catalog = read_catalog(*options.catalog)
+    with in_file(name):
+        return generate(blueprint, catalog)
+
+
+def _exists(name: str) -> bool:
+    try:
+        return Path(name).exists()
+    except OSError:
+        return False
+
+
+def updated(options: Namespace) -> Update:
+    """A saved design with --set applied. Naming a catalog asks for its figures."""
+    design = fabric_file.load(options.design)
+    catalog: Catalog = read_catalog(*options.catalog)
+    with in_file(options.design):
+        if options.catalog or getattr(options, "refresh_catalog", False):
+            design = refresh_catalog(design, catalog)
+        if not options.set:
+            return Update(design, 0, "No existing cable moves.")
+        if design.blueprint is None:
+            raise FabricError("has no blueprint to change; run Wire in the window to give it one")
+        return update(design, blueprints.changed(design.blueprint, options.set), catalog)

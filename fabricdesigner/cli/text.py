@@ -1,0 +1,108 @@
+"""An analysis as text for a terminal."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from fabricdesigner.analysis.result import Analysis, NetworkMetrics
+from fabricdesigner.basics.words import counted, kilowatts, number, ratio
+from fabricdesigner.catalog.entry import PROTOCOL_NAMES
+from fabricdesigner.model.design import Design
+
+
+def table(rows: Sequence[Sequence[str]], right: Collection[int] = (), indent: str = "") -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = (
+        "  ".join(
+            cell.rjust(width) if at in right else cell.ljust(width)
+            for at, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
+    )
+    return "\n".join(indent + line.rstrip() for line in lines)
+
+
+def findings(analysis: Analysis) -> str:
+    counts = Counter(finding.severity for finding in analysis.findings)
+    lines = [
+        f"{finding.severity} [{finding.rule}] {finding.message}\n    {finding.remedy}"
+        for finding in analysis.findings
+    ]
+    tally = f"{counted(counts['error'], 'error')}, {counted(counts['warning'], 'warning')}."
+    return "\n".join([*lines, tally])
+
+
+def report(design: Design, analysis: Analysis, sizing: dict[str, list[str]]) -> str:
+    totals = analysis.totals
+    counts = {
+        "GPU": totals.gpus,
+        "node": totals.nodes,
+        "rack": totals.racks,
+        "switch": totals.switches,
+        "link": totals.links,
+        "cable": totals.cables,
+        "module": totals.modules,
+    }
+    overview = ", ".join(counted(count, noun) for noun, count in counts.items())
+    return "\n\n".join(
+        [
+            f"{design.name}\n  {overview}, {kilowatts(totals.power_w)}",
+            *(_network(name, one, sizing.get(name, [])) for name, one in analysis.networks.items()),
+            _bill(analysis),
+            "Findings\n" + findings(analysis),
+        ]
+    )
+
+
+def _network(name: str, metrics: NetworkMetrics, steps: list[str]) -> str:
+    def histogram(pairs: dict[int, int]) -> str:
+        return ", ".join(f"{count:,} at {counted(hops, 'hop')}" for hops, count in pairs.items())
+
+    def counts(by_name: dict[str, int]) -> str:
+        return ", ".join(f"{n:,} {key.replace('_', '-')}" for key, n in by_name.items() if n)
+
+    hops, paths = metrics.hops, metrics.paths
+    ratios = [
+        f"{ratio(value)} at the {tier}"
+        for tier, value in metrics.oversubscription.items()
+        if value is not None
+    ]
+    bound = "at most " if metrics.bisection_is_bound else ""
+    verdict = {True: "accepts it", False: f"refuses it: {metrics.ftree_reason}", None: ""}
+    rows = [
+        ("Switches", counts(metrics.switches)),
+        ("Links", counts(metrics.links | {"site": metrics.site_links})),
+        ("Oversubscription", ", ".join(ratios)),
+        ("Bisection", f"{bound}{number(metrics.bisection_tbps, 3)} Tb/s each way"),
+        ("Port pairs", histogram(hops.all)),
+        ("  same rail", histogram(hops.same_rail)),
+        ("  across rails", histogram(hops.cross_rail)),
+        ("  unreachable", f"{hops.unreachable:,}" if hops.unreachable else ""),
+        ("Paths between leaves", " to ".join(f"{n:,}" for n in sorted(set(paths or ())))),
+        ("OpenSM's ftree", verdict[metrics.ftree_accepts]),
+        *(("" if at else "Sizing", step) for at, step in enumerate(steps)),
+    ]
+    title = f"Network {name} ({PROTOCOL_NAMES[metrics.protocol]})"
+    return title + "\n" + table([row for row in rows if row[1]], indent="  ")
+
+
+def _bill(analysis: Analysis) -> str:
+    def money(amount: float | None, estimate: bool = False) -> str:
+        return "unpriced" if amount is None else f"{'~' if estimate else ''}{number(amount)}"
+
+    totals = analysis.totals
+    rows = [("Part", "Quantity", "Spares", "Unit USD", "Total USD", "Marks")] + [
+        (
+            line.part,
+            f"{line.quantity:,}",
+            f"{line.spares:,}",
+            money(line.unit_price_usd, line.estimate),
+            money(line.total_usd, line.estimate),
+            "; ".join(line.marks),
+        )
+        for line in analysis.bill
+    ]
+    return (
+        f"Bill of materials\n{table(rows, right=range(1, 5), indent='  ')}\n"
+        f"  Total {money(totals.cost_usd)} USD, with {counted(totals.estimated_lines, 'line')} "
+        f"estimated (~) and {totals.unpriced_lines} unpriced."
+    )

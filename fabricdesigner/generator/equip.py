@@ -1,0 +1,109 @@
+"""The racks, devices and trays of a layout, named, as a Design with no links yet."""
+
+from typing import cast
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.generator.layout import Layout
+from fabricdesigner.generator.racking import Piece
+from fabricdesigner.model.design import Design, Device, Mount, Network, Rack, Role, Slot, Tray
+from fabricdesigner.model.naming import row_letters, slot_name
+from fabricdesigner.model.settings import Floor
+
+_ROLE_ORDER = {role: at for at, role in enumerate(("node", "leaf", "spine", "core", "manager"))}
+
+
+def equip(layout: Layout) -> Design:
+    blueprint = layout.blueprint
+    floor = Floor(
+        rack_limit_w=round(blueprint.floor.rack_kw * 1000),
+        tray_height_mm=round(blueprint.floor.tray_height_m * 1000),
+    )
+    racks: dict[int, Rack] = {}
+    mounted: list[tuple[Piece, Mount]] = []
+    for nth, planned in enumerate(layout.racks, 1):
+        if not planned.built:
+            continue
+        name = blueprint.names.rack.format(n=nth, row=row_letters(planned.row), place=planned.place)
+        limit_w = planned.model.supply_w or floor.rack_limit_w
+        rack = Rack(
+            len(racks) + 1,
+            name,
+            planned.model.key,
+            planned.x_mm,
+            planned.y_mm,
+            limit_w,
+            planned.facing,
+            planned.slot,
+        )
+        racks[rack.id] = rack
+        mounted += [
+            (
+                piece,
+                Mount(
+                    rack.id, position, "front" if piece.model.built_in else piece.model.usual_face
+                ),
+            )
+            for piece, position in planned.positions()
+            if piece.built
+        ]
+    mounted.sort(key=lambda pair: _order(*pair))
+    devices = {
+        key: _device(layout, key, piece, mount, racks[mount.rack])
+        for key, (piece, mount) in enumerate(mounted, len(racks) + 1)
+    }
+    for shape in layout.shapes.values():
+        if shape.site_uplinks:
+            key = len(racks) + len(devices) + 1
+            devices[key] = site_device(key, layout.request.only("site").key, shape.network)
+    _check_distinct("rack", [rack.name for rack in racks.values()])
+    _check_distinct("device", [device.name for device in devices.values()])
+    first_tray = len(racks) + len(devices) + 1
+    return Design(
+        name=blueprint.name.strip() or "Untitled",
+        next_id=first_tray + len(layout.trays),
+        floor=floor,
+        cabling=blueprint.cabling,
+        networks={name: Network(shape.plan.topology) for name, shape in layout.shapes.items()},
+        blueprint=blueprint,
+        catalog=layout.request.catalog.keeping(
+            (device.model for device in devices.values()), (rack.model for rack in racks.values())
+        ),
+        racks=racks,
+        trays={
+            key: Tray(key, *run, floor.tray_height_mm)
+            for key, run in enumerate(layout.trays, first_tray)
+        },
+        devices=devices,
+    )
+
+
+def site_device(key: int, model: str, network: str) -> Device:
+    return Device(key, f"{network}-site", model, "site", network=network, number=1)
+
+
+def _order(piece: Piece, mount: Mount) -> tuple[int, int, Slot]:
+    role = _ROLE_ORDER.get(piece.slot.role, len(_ROLE_ORDER))
+    return role, mount.rack if piece.slot.role in ("pdu", "other") else 0, piece.slot
+
+
+def _device(layout: Layout, key: int, piece: Piece, mount: Mount, rack: Rack) -> Device:
+    slot = piece.slot
+    shape = layout.shapes.get(slot.network)
+    if slot.role in ("pdu", "other"):
+        name = f"{rack.name}-{piece.model.key}{slot.number}"
+    else:
+        name = slot_name(layout.blueprint.names, slot, shape.plan.planes if shape else 1)
+    rails = shape.leaf_rails(slot.number) if shape and slot.role == "leaf" else ()
+    role = cast(Role, slot.role)
+    return Device(
+        key, name, piece.model.key, role, mount, slot.network, slot.plane, rails, slot.number
+    )
+
+
+def _check_distinct(what: str, names: list[str]) -> None:
+    seen: set[str] = set()
+    for name in names:
+        if name in seen:
+            cause = f"two {what}s would be called '{name}'; give each a pattern of its own"
+            raise FabricError(cause, "names")
+        seen.add(name)

@@ -1,0 +1,46 @@
+"""What a blueprint comes to and why, without wiring it."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.loading import shipped_catalog
+from fabricdesigner.generator.layout import lay_out
+from fabricdesigner.model.blueprint import Blueprint
+from fabricdesigner.model.design import TIERS, Design
+
+
+class Outline(NamedTuple):
+    gpus: int
+    nodes: int
+    racks: int
+    switches: dict[str, dict[str, int]]  # by network and tier
+    steps: dict[str, list[str]]  # by network
+
+
+def outline(blueprint: Blueprint, catalog: Catalog) -> Outline:
+    layout = lay_out(blueprint, catalog)
+    built = Counter(
+        (piece.slot.network, piece.slot.role)
+        for rack in layout.racks
+        for piece in rack.pieces
+        if piece.built
+    )
+    return Outline(
+        layout.request.nodes * layout.request.node.gpus,
+        layout.request.nodes,
+        sum(rack.built for rack in layout.racks),
+        {network: {tier: built[network, tier] for tier in TIERS} for network in layout.shapes},
+        {network: shape.steps for network, shape in layout.shapes.items()},
+    )
+
+
+def sizing_steps(design: Design) -> dict[str, list[str]]:
+    """How the design's blueprint was sized; nothing if it has none that can still be built."""
+    if design.blueprint is None:
+        return {}
+    try:
+        return outline(design.blueprint, design.catalog.adding(shipped_catalog())).steps
+    except FabricError:
+        return {}

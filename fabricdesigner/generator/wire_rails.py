@@ -1,0 +1,107 @@
+"""NIC r of every node to a leaf of rail r, and the managers to their seats."""
+
+from functools import cache
+from itertools import cycle
+
+from fabricdesigner.catalog.speeds import Pairing
+from fabricdesigner.generator import speeds
+from fabricdesigner.generator.managers import manager_cages
+from fabricdesigner.generator.shape import Shape, leaf_port
+from fabricdesigner.generator.speeds import Port
+from fabricdesigner.generator.wiring import Wiring
+from fabricdesigner.model.design import Device
+
+
+def wire_rails(wiring: Wiring, shape: Shape) -> None:
+    for plane in range(1, shape.plan.planes + 1):
+        _Plane(wiring, shape, plane).wire()
+
+
+class _Plane:
+    def __init__(self, wiring: Wiring, shape: Shape, plane: int) -> None:
+        self.wiring, self.shape, self.plane = wiring, shape, plane
+        self.models = wiring.design.catalog.devices
+        self.leaves = wiring.numbered("compute", plane, "leaf")
+        self.nics = cache(self._nics)
+        self.down_ports = cache(self._down_ports)
+
+    def wire(self) -> None:
+        """Every NIC takes its usual port if it can. The rest wait, so as to take no other's."""
+        shape, wiring = self.shape, self.wiring
+        each = shape.rails // shape.unit_leaves
+        waiting = []
+        for number, node in wiring.numbered("", 1, "node").items():
+            unit, within = divmod(shape.place_of(number), shape.unit_nodes)
+            for rail, port, pairing, order in self.nics(node.model):
+                if not wiring.wants(node, *port, pairing):
+                    continue
+                leaf = self.leaves.get(unit * shape.unit_leaves + (rail - 1) // each + 1)
+                if leaf and rail <= shape.rails and rail in (leaf.rails or order):
+                    ports = self.down_ports(leaf.model, pairing)
+                    at = leaf_port(shape.unit_nodes, order, shape.unit_leaves == 1, within, rail)
+                    if at < len(ports) and wiring.link(node.id, port, leaf.id, ports[at], pairing):
+                        continue
+                waiting.append((node, rail, port, pairing))
+        self._wire_managers()
+        full: set[int] = set()
+        for node, rail, port, pairing in waiting:
+            self._anywhere(node, rail, port, pairing, full)
+
+    def _nics(self, key: str) -> list[tuple[int, Port, Pairing, list[int]]]:
+        """A model's NICs: rail, port in this plane, speed, and the rails that share its leaf."""
+        shape, model = self.shape, self.models[key]
+        found = speeds.nic_pairings(self.wiring.catalog, model, shape.leaf, shape.plan.planes)
+        if not found:
+            return []
+        pairing = shape.host if shape.host and shape.host in found else found[0]
+        rails = list(range(1, len(model.nics) + 1))
+        by_cage = sorted(
+            rails,
+            key=lambda r: (model.cages[model.nics[r - 1].cage].position, model.nics[r - 1].lane),
+        )
+        each = shape.rails // shape.unit_leaves
+        return [
+            (
+                rail,
+                (model.cages[nic.cage], speeds.nic_lanes(nic, pairing.a)[self.plane - 1]),
+                pairing,
+                by_cage
+                if shape.unit_leaves == 1
+                else list(shape.leaf_rails((rail - 1) // each + 1)),
+            )
+            for rail, nic in zip(rails, model.nics, strict=True)
+        ]
+
+    def _down_ports(self, key: str, pairing: Pairing) -> list[Port]:
+        cages = speeds.down_cages(self.models[key])[: self.shape.down_cages]
+        offered = [cage for cage in cages if pairing.z in cage.bank.modes]
+        return speeds.ports_of(offered, pairing.z)
+
+    def _anywhere(
+        self, host: Device, rail: int, port: Port, pairing: Pairing, full: set[int]
+    ) -> None:
+        for leaf in self.leaves.values():
+            if leaf.id in full or (rail and leaf.rails and rail not in leaf.rails):
+                continue
+            ports = self.down_ports(leaf.model, pairing)
+            if self.wiring.link_anywhere(host.id, port, leaf.id, ports, pairing):
+                return
+            full.add(leaf.id)
+        self.wiring.give_up("compute", host, port[0])
+
+    def _wire_managers(self) -> None:
+        wiring, seats = self.wiring, cycle(self.shape.seats)
+        managers = wiring.numbered("compute", self.plane, "manager").values()
+        for manager in managers if self.shape.seats else ():
+            for cage in manager_cages(self.models[manager.model]):
+                seat = next(seats)
+                leaf = self.leaves.get(seat.leaf)
+                if not wiring.wants(manager, cage, 0, seat.pairing):
+                    continue
+                to = self.models[leaf.model].cages.get(seat.cage) if leaf else None
+                if not (
+                    leaf
+                    and to
+                    and wiring.link(manager.id, (cage, 0), leaf.id, (to, seat.lane), seat.pairing)
+                ):
+                    self._anywhere(manager, 0, (cage, 0), seat.pairing, set())

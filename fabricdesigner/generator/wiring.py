@@ -1,0 +1,81 @@
+"""The links of a design while Wire adds to them."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.devices import Cage
+from fabricdesigner.catalog.speeds import Pairing
+from fabricdesigner.generator.speeds import Port
+from fabricdesigner.model.design import Design, Device, End, Link
+from fabricdesigner.model.ports import PortBook, forwards
+
+PortKey = tuple[int, str, int]  # device, cage, first lane
+
+
+class Wiring:
+    """It only ever adds links, and only on free ports."""
+
+    def __init__(
+        self,
+        design: Design,
+        catalog: Catalog,
+        only: set[PortKey] | None = None,
+        kept_ids: Mapping[PortKey, int] | None = None,
+    ) -> None:
+        """`only` limits which host ports are wired; `kept_ids` are for links that move."""
+        self.design = design
+        self.catalog = catalog
+        self.links = dict(design.links)
+        self.next_id = design.next_link_id
+        self.book = PortBook(design.links.values())
+        self.unwired: list[tuple[str, str]] = []  # the network, and what found no port on it
+        self.existing = Counter(
+            (link.a.device, link.z.device)
+            for link in design.links.values()
+            if forwards(design, link.a)
+        )
+        self._only = only
+        self._kept_ids = kept_ids or {}
+        self._roles: dict[tuple[str, int, str], dict[int, Device]] = {}
+        for device in sorted(design.devices.values(), key=lambda device: device.number):
+            if device.number:
+                key = (device.network, device.plane, device.role)
+                self._roles.setdefault(key, {})[device.number] = device
+
+    def numbered(self, network: str, plane: int, role: str) -> dict[int, Device]:
+        """Devices by their number, lowest first."""
+        return self._roles.get((network, plane, role), {})
+
+    def wants(self, host: Device, cage: Cage, lane: int, pairing: Pairing) -> bool:
+        """Whether a host's port is free, and one of those to be wired."""
+        asked = self._only is None or (host.id, cage.name, lane) in self._only
+        return asked and self.book.accepts(host.id, cage, lane, pairing.a)
+
+    def link(self, lower: int, a: Port, upper: int, z: Port, pairing: Pairing) -> bool:
+        """Link two ports if the upper one is free; the caller has seen that the lower one is."""
+        if not self.book.accepts(upper, z[0], z[1], pairing.z):
+            return False
+        self.add(
+            End(lower, a[0].name, a[1], pairing.a.lanes),
+            End(upper, z[0].name, z[1], pairing.z.lanes),
+            pairing.a.gbps,
+        )
+        return True
+
+    def link_anywhere(
+        self, lower: int, a: Port, upper: int, ports: list[Port], pairing: Pairing
+    ) -> bool:
+        return any(self.link(lower, a, upper, z, pairing) for z in ports)
+
+    def add(self, a: End, z: End, gbps: int, length_mm: int | None = None) -> None:
+        link_id = self._kept_ids.get((a.device, a.cage, a.lane)) if self._kept_ids else None
+        if link_id is None or link_id in self.links:
+            link_id = self.next_id
+            self.next_id += 1
+        self.links[link_id] = Link(link_id, a, z, gbps, length_mm)
+        self.book.take(a, gbps)
+        self.book.take(z, gbps)
+
+    def give_up(self, network: str, device: Device, cage: Cage) -> None:
+        self.unwired.append((network, f"cage {cage.name} of {device.name}"))
