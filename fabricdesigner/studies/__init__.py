@@ -1,0 +1,1 @@
+"""Studies run the layers below on several designs: optimize, compare, fail, diff, verify."""
