@@ -15,12 +15,13 @@ from fabricdesigner.model.blueprint import NETWORK_NAMES, NETWORKS
 from fabricdesigner.model.design import TIERS, Design, Device
 
 _WIDTH = 1600
-_TIER_GAP = 190
+_RISE = 620  # shared by the gaps between the tiers above the hosts
 _HANGING_GAP = 130
 _WIDEST_CELL = 150
 _SWITCH_CELL = 22  # a tier that would need narrower cells folds onto several lines
 _HOST_CELL = 40
 _MOST_GROUPS = 64
+_CROWD = 100
 _MOST_LINES = 600  # between two tiers
 
 Point = tuple[float, float]
@@ -34,6 +35,7 @@ class Bundle(NamedTuple):
     lower: Group
     upper: Group
     line: Line
+    crowded: bool  # one of so many between its tiers that they are best painted faintly
 
 
 class Topology(NamedTuple):
@@ -62,12 +64,13 @@ def topology(design: Design) -> Topology:
     if networks:
         page.heading(networks[0], first, _WIDTH / 2, y, _WIDTH)
         y += 50
+    gap = _RISE / (max(len(first), 2) + (len(networks) > 1) * 2)
     for role in sorted(first, key=lambda role: -TIERS[role]):
-        y = page.tier(_switch_groups(design, first[role], pairs), y, plural(role)) + _TIER_GAP
+        y = page.tier(_switch_groups(design, first[role], pairs), y, plural(role)) + gap
     if hosts := _host_groups(design, first.get("leaf", []), pairs):
         y = page.tier(hosts, y, "hosts", cell=_HOST_CELL)
     y = _hang(page, {name: tiers[name] for name in networks[1:]}, pairs, y)
-    if sites := _of_kind(design, "site"):
+    if sites := [site for site in _of_kind(design, "site") if site.id not in page.boxes]:
         y = page.tier([_in_order(sites)], y + _HANGING_GAP / 2, "site")
     bounds = Rect(-150, -30, _WIDTH + 170, y + 60)
     return Topology(page.boxes, _bundles(page, pairs), page.shapes, bounds)
@@ -81,8 +84,8 @@ def joining(one: Rect, other: Rect, along: Point = (0.5, 0.5)) -> tuple[Point, P
 
 
 def link_ink(lower: Device, upper: Device) -> Ink:
-    """Hosts' links take their leaf's rail, and all others their network."""
-    if lower.role not in TIERS and len(upper.rails) == 1:
+    """Hosts' links take their leaf's first rail, and all others their network."""
+    if lower.role not in TIERS and upper.rails:
         return rail_ink(upper.rails[0])
     return network_ink(upper.network or lower.network)
 
@@ -120,8 +123,9 @@ class _Page:
         columns = [ceil(len(group) / lines) for group in groups]
         cells = sum(columns) + 0.45 * (len(groups) - 1)
         cell = min(width / cells, _WIDEST_CELL)
-        upright = lines == 1 and cell < 90
-        step = 104 if upright else min(cell * 0.5, 50)
+        letters = max(len(self.design.devices[one].name) for group in groups for one in group)
+        upright = lines == 1 and cell < min(max(90, 9 * letters), _WIDEST_CELL)
+        step = min(max(104, 12 * letters), 180) if upright else min(cell * 0.5, 50)
         gap = min(cell * 0.16, 14)
         x = left + (width - cells * cell) / 2
         for group, across in zip(groups, columns, strict=True):
@@ -161,6 +165,8 @@ def _hang(
         for role in sorted(roles, key=TIERS.__getitem__):
             groups = _switch_groups(page.design, roles[role], pairs)
             y = page.tier(groups, y + _HANGING_GAP, span=(left + 20, width - 40))
+        if sites := [site for site in _of_kind(page.design, "site") if site.network == name]:
+            y = page.tier([_in_order(sites)], y + _HANGING_GAP / 2, span=(left + 20, width - 40))
         page.heading(name, roles, left + width / 2, y + 45, width - 20)
         left, bottom = left + width, max(bottom, y + 70)
     return bottom
@@ -173,9 +179,9 @@ def _linked_pairs(design: Design) -> list[tuple[int, int]]:
         for key, model in design.catalog.devices.items()
     }
     managed = {device.id: by_model[device.model] for device in _of_kind(design, "switch")}
-    return sorted(
+    return list(
         {
-            (link.a.device, link.z.device)
+            (link.a.device, link.z.device): None
             for link in design.links.values()
             if link.a.cage not in managed.get(link.a.device, ())
         }
@@ -275,5 +281,6 @@ def _between_tiers(page: _Page, pairs: list[tuple[int, int]]) -> list[Bundle]:
         )
         above = devices[pair[1]]
         ink = link_ink(devices[pair[0]], above) if len(upper) == 1 else network_ink(above.network)
-        bundles.append(Bundle(lower, upper, Line(joining(one, other, (here, there)), ink)))
+        line = Line(joining(one, other, (here, there)), ink)
+        bundles.append(Bundle(lower, upper, line, len(ends) > _CROWD))
     return bundles

@@ -35,7 +35,7 @@ class Exporter(QWidget):
         self.background.replied.connect(self._take)
         self.text = label()
         self.bar = QProgressBar(maximum=100, textVisible=False)
-        self.bar.setFixedSize(140, 10)
+        self.bar.setFixedSize(140, 6)
         self.cancel_button = QToolButton()
         self.cancel_button.setText("Cancel")
         self.cancel_button.clicked.connect(self._cancel)

@@ -1,10 +1,11 @@
 """Proof that an installed copy works: the real window, its workers and its files."""
 
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QDeadlineTimer, QEventLoop, QTimer
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, QTimer, qInstallMessageHandler
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import counted, listed
@@ -22,6 +23,7 @@ _PATIENCE_MS = 120_000
 
 
 def run(catalog: Catalog) -> str:
+    qInstallMessageHandler(_pass_on)
     application()
     window = MainWindow(catalog)
     try:
@@ -31,6 +33,12 @@ def run(catalog: Catalog) -> str:
         window.solver.close()
         window.exporter.background.close()
         window.hide()
+
+
+def _pass_on(kind: object, context: object, message: str) -> None:
+    """Qt's warnings, but for the unseen window's remarks that it is not a real one."""
+    if sys.stderr and not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)
 
 
 def wait_until(done: Callable[[], object], what: str) -> None:

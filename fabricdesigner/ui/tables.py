@@ -2,9 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
@@ -123,7 +130,8 @@ class Table(QTableView, Generic[Row]):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(23)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
+        # With the table's own, the header would ask every selected row for its flags.
+        header.setSelectionModel(QItemSelectionModel(self.rows, self))
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         for nth, column in enumerate(columns):
@@ -137,6 +145,15 @@ class Table(QTableView, Generic[Row]):
         runs = [selection.at(nth) for nth in range(selection.count())]
         places = sorted({at for run in runs for at in range(run.top(), run.bottom() + 1)})
         return [self.rows.rows[at] for at in places]
+
+    def event(self, event: QEvent) -> bool:
+        """A digit typed over a cell that can be edited is not one of the window's shortcuts."""
+        typing = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if typing and cast(QKeyEvent, event).text().isdigit():
+            cell = self.currentIndex()
+            event.setAccepted(cell.isValid() and bool(self.rows.columns[cell.column()].write))
+            return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

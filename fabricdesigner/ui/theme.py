@@ -99,7 +99,8 @@ QHeaderView::section { background: $panel; color: $muted; border: 0; padding: 4p
                        border-bottom: 1px solid $border; }
 QTableView, QTreeView, QTextBrowser, QScrollArea, QGraphicsView { border: 0; }
 QTableView::item { padding: 0 3px; }
-QTreeView::item { padding: 3px 0; }
+QTreeView { font-size: 11px; }
+QTreeView::item { padding: 2px 0; }
 QTreeView::item:hover, QTreeView::item:selected { background: $tint; color: $text; }
 QSplitter::handle { background: $border; }
 QScrollBar { background: transparent; }
@@ -111,6 +112,9 @@ QScrollBar::handle:horizontal { min-width: 28px; }
 QScrollBar::handle:hover { background: $muted; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: transparent; }
+QProgressBar { background: $border; border: 0; border-radius: 3px; }
+QProgressBar::chunk { background: $accent; border-radius: 3px; }
+QAbstractScrollArea::corner { background: transparent; border: 0; }
 QStatusBar { border-top: 1px solid $border; color: $muted; }
 QStatusBar::item { border: 0; }
 QToolTip { background: $panel; color: $text; border: 1px solid $border; padding: 4px; }
@@ -122,8 +126,7 @@ QLabel#small { color: $muted; font-size: 10px; }
 QLabel#error { color: $error; }
 QLabel#warning { color: $warning; }
 QLabel#good { color: $good; }
-QLabel#notice, QLabel#refusal { background: $text; color: $panel; border-radius: 6px;
-                                padding: 7px 12px; }
+QLabel#notice, QLabel#refusal { background: $text; color: $panel; border-radius: 6px; }
 QLabel#refusal { background: $error; color: $on_accent; }
 """)
 

@@ -101,6 +101,7 @@ class Toast(QLabel):
 
     def _show(self, text: str, style: str) -> None:
         restyle(self, style)
+        self.setContentsMargins(12, 7, 12, 7)
         self.setText(sentence(text))
         self.setWordWrap(False)
         width = min(self.sizeHint().width() + 2, self._over.width() - 40)

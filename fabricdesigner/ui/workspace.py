@@ -43,9 +43,9 @@ class Workspace(QWidget):
         self.tables.setCornerWidget(self._stale)
 
         down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
-        middle = _split(down, (self._views, 620, 1), (self.tables, 190, 0))
+        middle = _split(down, (self._views, 620, 1), (self.tables, 205, 0))
         right = _split(down, (self.inspector, 380, 1), (self.metrics, 430, 1))
-        whole = _split(across, (self.equipment, 250, 0), (middle, 800, 1), (right, 330, 0))
+        whole = _split(across, (self.equipment, 262, 0), (middle, 800, 1), (right, 330, 0))
         self.setLayout(row(whole))
 
         self.floor.opened.connect(self._open_in_racks)

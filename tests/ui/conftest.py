@@ -41,9 +41,9 @@ def two_racks(user, catalog):
 
 @pytest.fixture
 def pod(user, solved):
-    """Eight generated nodes."""
+    """Sixteen generated nodes."""
     user.document.load(
-        solved("superpod-h100-1su", "nodes.count=8", "network.compute.managers=0")[0]
+        solved("superpod-h100-1su", "nodes.count=16", "network.compute.managers=0")[0]
     )
     user.tool("floor")
     return user

@@ -85,7 +85,7 @@ def test_editing_the_blueprint_says_how_many_cables_move_before_it_does(pod):
     before = pod.design
     pod.tool("blueprint")
     dialog = pod.dialog(BlueprintDialog)
-    pod.type(dialog.form.inputs["nodes.count"], "7", enter=False)
+    pod.type(dialog.form.inputs["nodes.count"], "15", enter=False)
     asked = pod.will_answer("Cancel")
     pod.click(dialog.go)
     assert "cables must move or go" in asked[0]
@@ -93,7 +93,7 @@ def test_editing_the_blueprint_says_how_many_cables_move_before_it_does(pod):
 
     pod.will_answer("Update the design")
     pod.click(dialog.go)
-    assert pod.solved().totals.nodes == 7
+    assert pod.solved().totals.nodes == 15
     assert pod.document.history.undo_label == "Edit blueprint"
 
 
@@ -109,18 +109,18 @@ def test_wire_adds_no_switch_if_told_not_to(pod, unwired):
     unwired.add_missing.setChecked(False)
     pod.click(unwired.go)
     assert pod.design.devices.keys() == devices
-    assert len(pod.design.links) == 64
+    assert len(pod.design.links) == 128
 
 
 def test_wire_follows_the_roles_as_edited(pod, unwired):
-    table, (first, second) = unwired.table, unwired.table.rows.rows
-    for row, rails in enumerate(("5-8", "1-4")):
+    table, (first, second, *_) = unwired.table, unwired.table.rows.rows
+    for row, rails in enumerate(("3-4", "1, 2")):
         pod.click(*pod.cell(table, row, RAILS_COLUMN))
         pod.type_in_cell(table, rails)
     pod.click(unwired.go)
     assert [pod.design.devices[leaf].rails for leaf in (first, second)] == [
-        (5, 6, 7, 8),
-        (1, 2, 3, 4),
+        (3, 4),
+        (1, 2),
     ]
     assert pod.solved().errors == []
 

@@ -103,6 +103,12 @@ def test_a_price_typed_into_the_bill_changes_the_total(pod):
     assert round(pod.solved().totals.cost_usd) == round(expected)
     assert table.model().index(row, 4).data() == "$1,000"
 
+    pod.click(*pod.cell(table, row + 1, 4))
+    pod.key(Qt.Key.Key_2)
+    pod.key(Qt.Key.Key_Return)
+    pod.qtbot.waitUntil(lambda: 2 in pod.design.catalog.prices.values())
+    assert pod.view is pod.space.floor
+
 
 def test_the_dark_theme_reaches_the_canvas(two_racks):
     def corner():

@@ -145,7 +145,8 @@ class Canvas(Camera):
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         overlay = Overlay(painter, QRectF(self.viewport().rect()))
         self.paint_notes(overlay)
-        overlay.marks(self.marks)
+        if not (self.gesture and self.gesture.clears_view):
+            overlay.marks(self.marks)
         if gesture := self.gesture:
             gesture.paint(overlay)
             if words := gesture.refusal or gesture.hint:

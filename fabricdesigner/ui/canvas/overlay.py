@@ -57,6 +57,10 @@ class Overlay:
     def marks(self, marks: Marks) -> None:
         colours = theme.current()
         total = sum(map(len, marks.lines.values()))
+        if total <= _FEW_LINES:
+            # A pale edge keeps a line clear of a tray or a faceplate of its own colour.
+            self._pen(colours.canvas, total, width=4.5)
+            self._painter.drawLines([line for lines in marks.lines.values() for line in lines])
         for ink, lines in marks.lines.items():
             self.lines(lines, colours.inks[ink], total)
         self.boxes(marks.boxes, colours.accent)
@@ -103,8 +107,8 @@ class Overlay:
         painter.drawText(box.translated(0, 30), flags, text)
         painter.restore()
 
-    def _pen(self, colour: str, lines: int) -> None:
-        pen = QPen(QColor(colour), 2 if lines <= _FEW_LINES else 0)
+    def _pen(self, colour: str, lines: int, width: float = 2) -> None:
+        pen = QPen(QColor(colour), width if lines <= _FEW_LINES else 0)
         pen.setCosmetic(True)
         pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
         self._painter.setPen(pen)

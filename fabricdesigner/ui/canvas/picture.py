@@ -13,6 +13,7 @@ from fabricdesigner.ui import theme
 from fabricdesigner.ui.canvas.lettering import Lettering
 
 _TOUCHING_MM = 0.01
+_LEAST_OUTLINED_PX = 3  # anything thinner would be all outline
 
 
 class _Style(NamedTuple):
@@ -24,13 +25,13 @@ class _Style(NamedTuple):
 
 
 class _Batch:
-    __slots__ = ("bottom", "left", "lines", "rects", "right", "style", "top")
+    __slots__ = ("bottom", "left", "lines", "rects", "right", "style", "thinnest", "top")
 
     def __init__(self, style: _Style) -> None:
         self.style = style
         self.rects: list[QRectF] = []
         self.lines: list[QLineF] = []
-        self.left = self.top = float("inf")
+        self.left = self.top = self.thinnest = float("inf")
         self.right = self.bottom = float("-inf")
 
 
@@ -59,6 +60,7 @@ class Picture:
                 x, y, width, height = shape[:4]
                 style = _Style(shape.fill, shape.stroke, shape.radius)
                 batch = self._batch(style, x, y, x + width, y + height)
+                batch.thinnest = min(batch.thinnest, width, height)
                 batch.rects.append(QRectF(x, y, width, height))
 
     def _add_line(self, line: Line) -> None:
@@ -100,6 +102,7 @@ class Picture:
                     at = len(styles)
                     styles.append(batch.style)
                     whole._batches.append(_Batch(batch.style))
+                whole._batches[at].thinnest = min(whole._batches[at].thinnest, batch.thinnest)
                 whole._batches[at].rects += batch.rects
                 whole._batches[at].lines += batch.lines
             whole._lettering.extend(picture._lettering)
@@ -109,6 +112,8 @@ class Picture:
         inks = theme.current().inks
         for batch in self._batches:
             fill, stroke, radius, width, dashed = batch.style
+            if fill and batch.thinnest * scale < _LEAST_OUTLINED_PX:
+                stroke = None
             painter.setBrush(colour(inks[fill]) if fill else Qt.BrushStyle.NoBrush)
             pen = QPen(colour(inks[stroke]), width) if stroke else QPen(Qt.PenStyle.NoPen)
             if dashed:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from msgspec.structs import replace
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from fabricdesigner.basics.errors import FabricError
@@ -45,7 +45,7 @@ class BlueprintDialog(Dialog):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._count)
         self.form.edited.connect(self._edited)
-        self.form.inputs["nodes.count"].setFocus()
+        self.form.inputs["nodes.count"].setFocus(Qt.FocusReason.TabFocusReason)
         self._count()
 
     def blueprint(self) -> Blueprint:

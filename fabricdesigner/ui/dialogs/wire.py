@@ -1,7 +1,7 @@
 """Wire: a proposal of each switch's part in the fabric, to be edited and then cabled."""
 
 from collections.abc import Callable, Mapping
-from typing import cast
+from typing import Any, cast
 
 from msgspec.structs import replace
 from PySide6.QtCore import QAbstractItemModel, QObject, QTimer
@@ -164,7 +164,7 @@ class WireDialog(Dialog):
     def _assign(self, switch: int, name: str, read: Callable[[str], object], text: str) -> None:
         assert self.proposal
         try:
-            role = Assignment(**self._role(switch)._asdict() | {name: read(text)})
+            role = self._role(switch)._replace(**{name: cast(Any, read(text))})
         except FabricError as error:
             self.problem.setText(str(error))
             return

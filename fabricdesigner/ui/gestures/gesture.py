@@ -13,6 +13,7 @@ class Gesture:
 
     cursor = Qt.CursorShape.ClosedHandCursor
     scrolls = False  # whether the view follows the pointer past its edge
+    clears_view = False  # whether the selection's links would be in its way
     hint = ""  # beside the pointer: what would happen
     refusal = ""  # or why it cannot
 

@@ -18,6 +18,7 @@ class DrawLink(EditGesture):
 
     cursor = Qt.CursorShape.CrossCursor
     scrolls = True
+    clears_view = True
 
     def __init__(self, document: Document, wall: RackWall, start: Spot, at: QPointF) -> None:
         super().__init__(document)

@@ -1,5 +1,6 @@
 """The bill of materials, where prices can be typed over."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView
 
 from fabricdesigner.analysis.result import BillLine
@@ -11,6 +12,8 @@ from fabricdesigner.ui.panels.metrics import cost_caveat
 from fabricdesigner.ui.panels.page import dollars
 from fabricdesigner.ui.tables import Column, Table
 from fabricdesigner.ui.widgets import Panel, column, label, row
+
+_HINT = "Double-click a unit price to change it"
 
 
 def _money(amount: float | None) -> str:
@@ -33,34 +36,43 @@ class Bill(Panel):
         self.table = Table[BillLine](
             "Bill",
             [
-                Column("Part", 150, lambda line: line.part, tip=_about),
+                Column("Part", 140, lambda line: line.part, tip=_about),
                 Column("Description", 0, lambda line: line.description, tip=_about),
-                Column("Quantity", 72, lambda line: f"{line.quantity:,}", lambda a: a.quantity),
-                Column("Spares", 60, lambda line: f"{line.spares:,}", lambda a: a.spares),
+                Column("Quantity", 68, lambda line: f"{line.quantity:,}", lambda a: a.quantity),
+                Column("Spares", 56, lambda line: f"{line.spares:,}", lambda a: a.spares),
                 Column(
                     "Unit price",
-                    86,
+                    78,
                     lambda line: _money(line.unit_price_usd),
                     lambda line: line.unit_price_usd or 0,
                     write=self._set_price,
                 ),
-                Column("Total", 108, lambda a: _money(a.total_usd), lambda a: a.total_usd or 0),
-                Column("Caution", 130, _cautions, tip=_about),
+                Column("Total", 100, lambda a: _money(a.total_usd), lambda a: a.total_usd or 0),
+                Column("Caution", 0, _cautions, tip=_about),
             ],
         )
         triggers = QTableView.EditTrigger
         self.table.setEditTriggers(triggers.DoubleClicked | triggers.AnyKeyPressed)
         self.total = label()
-        hint = label("Double-click a unit price to change it", "muted")
-        self.setLayout(column(self.table, row(hint, None, self.total, margin=6), gap=0))
+        self.total.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.note = label(_HINT, "muted", wrap=True)
+        foot = row(self.note, self.total, margin=6, gap=16)
+        foot.setStretch(0, 1)
+        self.setLayout(column(self.table, foot, gap=0))
+        self.table.selectionModel().selectionChanged.connect(self._show_note)
         document.solved.connect(self._show)
 
     def _show(self) -> None:
         analysis = self._document.figures.analysis if self._document.figures else None
         self.table.rows.show(analysis.bill if analysis else [])
+        self._show_note()
         caveat = cost_caveat(analysis.totals) if analysis else ""
         total = f"{dollars(analysis.totals.cost_usd)} with spares" if analysis else ""
-        self.total.setText(f"{total} ({caveat})" if caveat else total)
+        self.total.setText(f"{total}\n{caveat}" if caveat else total)
+
+    def _show_note(self) -> None:
+        chosen = self.table.chosen()
+        self.note.setText(_about(chosen[0]).replace("\n", " · ") if len(chosen) == 1 else _HINT)
 
     def _set_price(self, line: BillLine, text: str) -> None:
         """An empty field returns to the catalog's price."""

@@ -63,9 +63,9 @@ class Cables(Panel):
             return self._figures.design.devices[end(at).device].name
 
         return [
-            Column(f"{side} rack", 56, lambda at: self._rack(end(at).device)),
-            Column(f"{side} device", 92, device),
-            Column(f"{side} port", 76, port),
+            Column(f"{side} rack", 52, lambda at: self._rack(end(at).device)),
+            Column(f"{side} device", 82, device),
+            Column(f"{side} port", 72, port),
         ]
 
     def _columns(self) -> list[Column[int]]:
@@ -86,12 +86,12 @@ class Cables(Panel):
             return MEDIUM_NAMES[part.medium] if (part := self._part(at)) else ""
 
         return [
-            Column("Cable", 76, lambda at: cable_label(self._figures.analysis.links.cable[at])),
+            Column("Cable", 72, lambda at: cable_label(self._figures.analysis.links.cable[at])),
             *self._end_columns("A", lambda at: self._link(at).a),
             *self._end_columns("Z", lambda at: self._link(at).z),
             Column("Type", 108, medium),
-            Column("Ordered m", 82, lambda at: number(ordered(at)) if ordered(at) else "", ordered),
-            Column("Routed m", 76, lambda at: number(routed(at)) if routed(at) else "", routed),
+            Column("Ordered m", 80, lambda at: number(ordered(at)) if ordered(at) else "", ordered),
+            Column("Routed m", 74, lambda at: number(routed(at)) if routed(at) else "", routed),
             Column("Part", 160, lambda at: part.number if (part := self._part(at)) else "no part"),
             Column("Network", 90, network),
             Column("Rail", 48, lambda at: str(rail(at) or ""), rail),

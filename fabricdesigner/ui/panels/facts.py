@@ -20,7 +20,7 @@ def facts(document: Document) -> Page:
     page, design, selection = Page(), document.design, document.selection
     analysis = document.figures.analysis if document.figures else None
     if not selection:
-        page.note("Select a rack, a device or a link to see and change it.", "muted")
+        page.note("Select a rack, device or link to inspect it.", "muted")
         if design.blueprint and design.blueprint.source:
             page.fact("Source", design.blueprint.source)
         return page

@@ -1,7 +1,7 @@
 """The Findings panel. Choosing a finding selects what it names and brings that into view."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QHeaderView
 
 from fabricdesigner.analysis.result import Finding
 from fabricdesigner.ui import theme
@@ -9,6 +9,8 @@ from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.icons import icon
 from fabricdesigner.ui.tables import Column, Table
 from fabricdesigner.ui.widgets import Panel, column, label, restyle, sentence
+
+_THREE_LINES_PX = 50
 
 
 def _sign(finding: Finding) -> QIcon:
@@ -33,9 +35,11 @@ class Findings(Panel):
                 Column("Remedy", 0, lambda one: sentence(one.remedy), tip=_whole),
             ],
         )
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+        self.table.setWordWrap(True)
+        self.table.verticalHeader().setDefaultSectionSize(_THREE_LINES_PX)
         self.note = label(wrap=True)
         self.note.setMargin(8)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(column(self.table, self.note, gap=0))
         self.table.selectionModel().selectionChanged.connect(self._choose)
         self.table.clicked.connect(self._choose)
@@ -49,7 +53,11 @@ class Findings(Panel):
             self.table.rows.show(findings)
         self.table.setVisible(bool(findings))
         if not self.table.chosen():
-            clean = "Every check passes." if figures and figures.design.devices else "Nothing yet."
+            clean = (
+                "Every check passes."
+                if figures and figures.design.devices
+                else "Findings appear here as you build."
+            )
             self._tell("" if findings or not figures else clean, "muted")
 
     def _tell(self, text: str, style: str) -> None:

@@ -70,6 +70,7 @@ class Inspector(Panel):
         if one.choices is None:
             field = QLineEdit(placeholderText=one.placeholder)
             field.editingFinished.connect(partial(self._commit, one.name))
+            field.returnPressed.connect(field.clearFocus)  # or it would keep Ctrl+Z to itself
         else:
             field = QComboBox()
             field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

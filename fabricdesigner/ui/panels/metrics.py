@@ -52,15 +52,15 @@ def _describe(page: Page, analysis: Analysis) -> None:
         (f"{totals.racks:,}", "racks"),
         (f"{totals.cables:,}", "cables"),
     )
+    page.figures(
+        (dollars(totals.cost_usd), "cost, with spares"), (kilowatts(totals.power_w), "power")
+    )
+    page.note(cost_caveat(totals), "muted")
     for name, network in analysis.networks.items():
         _network(page, name, network)
     if not analysis.networks:
         page.note("Oversubscription and hop counts appear once there are links.", "muted")
     page.heading("Totals")
-    page.fact("Power", kilowatts(totals.power_w))
-    page.fact("Cost", dollars(totals.cost_usd))
-    if caveat := cost_caveat(totals):
-        page.fact("", caveat, "muted")
     page.fact("Nodes", f"{totals.nodes:,}")
     page.fact("Links", f"{totals.links:,}")
     page.fact("Modules", f"{totals.modules:,}")

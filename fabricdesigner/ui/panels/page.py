@@ -45,12 +45,12 @@ class Page:
     def figures(self, *figures: tuple[str, str]) -> None:
         """Large values over their names, side by side."""
         cells = "".join(
-            f'<td width="{100 // len(figures)}%"><span style="font-size:17px"><b>{escape(value)}'
+            f'<td width="{100 // len(figures)}%"><span style="font-size:16px"><b>{escape(value)}'
             f'</b></span><br><span class="muted">{escape(name)}</span></td>'
             for value, name in figures
         )
         self._rows.append(
-            '<tr><td colspan=2 style="padding-bottom:4px">'
+            '<tr><td colspan=2 style="padding-bottom:1px">'
             f'<table width="100%" cellspacing=0><tr>{cells}</tr></table></td></tr>'
         )
 

@@ -43,7 +43,7 @@ class RackWall:
             top = line * (high + _LINE_GAP_MM) + high - height
             for side, face in enumerate(faces):
                 self.sheets[rack, face] = QRectF(column * wide + side * width, top, width, height)
-        self.bounds = QRectF(0, 0, min(across, len(racks)) * wide, top + height)
+        self.bounds = QRectF(0, -100, min(across, len(racks)) * wide, top + height + 100)
 
     def sheet_at(self, at: QPointF) -> Sheet | None:
         return next((sheet for sheet, box in self.sheets.items() if box.contains(at)), None)

@@ -8,9 +8,9 @@ from PySide6.QtGui import QMouseEvent
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.catalog.devices import DeviceType, Face
 from fabricdesigner.catalog.racks import RackType
-from fabricdesigner.drawing.elevation import elevation
+from fabricdesigner.drawing.elevation import cabinet_box, elevation
 from fabricdesigner.drawing.inks import network_ink, rail_ink
-from fabricdesigner.drawing.shapes import Shape, moved
+from fabricdesigner.drawing.shapes import Rect, Shape, Text, moved
 from fabricdesigner.model.design import Design, Link, Mount, Ref
 from fabricdesigner.model.edits.links import Spot
 from fabricdesigner.model.ports import cage_links, link_network, link_rail
@@ -28,6 +28,10 @@ from fabricdesigner.ui.views.rack_wall import RackWall, Sheet
 _NAMES_SCALE = 0.085
 _FACEPLATES_SCALE = 0.26
 _PORTS_SCALE = 0.35  # from here a cage is large enough to aim at
+
+
+def _softened(rect: Rect) -> Rect:
+    return rect._replace(stroke="panel.line" if rect.stroke == "outline" else None)
 
 
 class RacksView(Canvas):
@@ -59,7 +63,14 @@ class RacksView(Canvas):
 
     def _shapes(self, sheet: Sheet, detail: int) -> list[Shape]:
         box = self.wall.sheets[sheet]
-        return moved(elevation(self.wall.design, *sheet, detail), box.x(), box.y())
+        design = self.wall.design
+        shapes = elevation(design, *sheet, detail)
+        if detail == 0:
+            # From this far away, only a name much larger than the printed one can be read.
+            shapes = [_softened(shape) for shape in shapes if isinstance(shape, Rect)]
+            name, width = design.racks[sheet[0]].name, cabinet_box(design, sheet[0]).width
+            shapes.append(Text(width / 2, -20, name, 230, "text", "middle", width + 200))
+        return moved(shapes, box.x(), box.y())
 
     def bounds(self) -> QRectF:
         return self.wall.bounds if self.wall.sheets else QRectF(0, 0, 4000, 2400)

@@ -29,8 +29,8 @@ class TopologyView(Canvas):
         super().__init__(document)
         self._design = document.design
         self.chart = Topology({}, [], [], Rect(0, 0, 1, 1))
-        self._bundles, self._devices = Layer(), Layer()
-        self.add_layers(self._bundles, self._devices)
+        self._crowded, self._sparse, self._devices = Layer(), Layer(), Layer()
+        self.add_layers(self._crowded, self._sparse, self._devices)
         document.selected.connect(self._fade)
 
     def rebuild(self, design: Design, before: Design | None) -> None:
@@ -38,15 +38,17 @@ class TopologyView(Canvas):
         if before and before.devices is design.devices and before.links is design.links:
             return
         self.chart = topology(design)
-        self._bundles.picture = Picture((one.line for one in self.chart.bundles), any_order=True)
+        for layer, crowded in ((self._crowded, True), (self._sparse, False)):
+            lines = (one.line for one in self.chart.bundles if one.crowded == crowded)
+            layer.picture = Picture(lines, any_order=True)
         self._devices.picture = Picture(self.chart.shapes)
         self._fade()
 
     def _fade(self) -> None:
         """Many lines are painted faintly, and fainter still behind those that are selected."""
-        strength = min(max(120 / (len(self.chart.bundles) + 1), 0.36), 0.9)
         marked = any(ref.kind in ("device", "link") for ref in self.document.selection)
-        self._bundles.setOpacity(strength * (0.35 if marked else 1))
+        self._crowded.setOpacity(0.1 if marked else 0.34)
+        self._sparse.setOpacity(0.3 if marked else 1)
 
     def bounds(self) -> QRectF:
         return to_qt(self.chart.bounds)
