@@ -28,7 +28,7 @@ def save(window: MainWindow, name: str) -> None:
     window.grab().save(str(IMAGES / name))
     # 256 colours look the same at a third of the size.
     with Image.open(IMAGES / name) as full:
-        small = full.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+        small = full.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1)
     small.save(IMAGES / name, optimize=True)
     print(IMAGES / name)
 
