@@ -1,5 +1,7 @@
 """Workers on Qt's event loop: polled by a timer, since a thread would slow the canvas."""
 
+import gc
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from fabricdesigner.jobs.messages import Failed, Reply, Request, Solve, Solved
@@ -27,7 +29,12 @@ class Background(QObject):
         self.worker.close()
 
     def _poll(self) -> None:
-        replies = self.worker.poll()
+        # A large analysis is so many objects that the collector would run again and again.
+        gc.disable()
+        try:
+            replies = self.worker.poll()
+        finally:
+            gc.enable()
         if not self.worker.busy:
             self._timer.stop()
         for request, reply in replies:
@@ -48,6 +55,7 @@ class Solver(Background):
     def _solve(self) -> None:
         if self._history is not self._document.history:
             self._history = self._document.history
+            gc.unfreeze()
             if self.worker.busy:
                 self.worker.close()  # its answer would be about the design that was open before
         self.submit(Solve(self._document.design))
@@ -55,6 +63,9 @@ class Solver(Background):
     def _take(self, request: Request, reply: Reply) -> None:
         current = request.design is self._document.design
         if isinstance(reply, Solved) and (current or self._document.stale):
+            if self._document.figures is None:
+                # Searching a large design for garbage takes 100 ms, and could strike mid-drag.
+                gc.freeze()
             self._document.show_figures(Figures(request.design, reply.analysis))
         elif isinstance(reply, Failed) and current:
             self._document.show_failure(reply.message)
