@@ -3,26 +3,29 @@
 from collections import Counter
 
 from fabricdesigner.analysis import bandwidth
-from fabricdesigner.analysis.bill import bill, device_optics_w, rack_totals
+from fabricdesigner.analysis.bill import bill, network_costs
 from fabricdesigner.analysis.cables import Cables
-from fabricdesigner.analysis.lengths import measure
 from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.metrics import network_metrics
 from fabricdesigner.analysis.planes import planes_of
+from fabricdesigner.analysis.rack_totals import device_optics_w, rack_totals
 from fabricdesigner.analysis.result import Analysis, Totals
+from fabricdesigner.analysis.router import Router
 from fabricdesigner.analysis.rules.facts import Facts
 from fabricdesigner.analysis.rules.run import findings
+from fabricdesigner.analysis.tray_fill import detours, tray_loads
 from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.catalog.parts import MEDIA, Medium
 from fabricdesigner.model.design import TIERS, Design
+from fabricdesigner.model.tray_load import Stretch
 
 
 def analyze(design: Design) -> Analysis:
     """Lengths, parts, metrics, the bill and findings. It reads nothing but the design."""
     with collector_paused():
         table = LinkTable(design)
-        lengths = measure(table)
-        cables = Cables(table, lengths)
+        router = Router(design)
+        cables, stretches = _cable(table, router)
         planes = planes_of(table)
         loads = {key: load for plane in planes for key, load in bandwidth.loads(plane).items()}
         optics_w = device_optics_w(table, cables)
@@ -35,27 +38,54 @@ def analyze(design: Design) -> Analysis:
             network_metrics(design, planes, loads),
             rack_totals(design, optics_w),
             bill(design, cables),
+            stretches,
         )
         return Analysis(
             totals=_totals(facts, optics_w),
             networks=facts.networks,
             findings=findings(facts),
             bill=facts.bill,
+            costs=network_costs(facts.bill),
             racks=facts.racks,
             cables_by_medium=_by_medium(cables),
             links=cables.columns,
             parts=cables.parts.parts,
-            routes=lengths.routes,
+            routes=router.routes,
             reasons=cables.reasons,
+            cords=cables.cords,
+            trunks=cables.trunks,
+            stretches=stretches,
         )
+
+
+def _cable(table: LinkTable, router: Router) -> tuple[Cables, list[Stretch]]:
+    """A cable's bulk follows from its part, so only a solved design shows which trays are full."""
+    cables = Cables(table, router, {})
+    stretches = tray_loads(table, router, cables)
+    overfull = any(one.fill > table.design.cabling.tray_fill for one in stretches)
+    if overfull and (ways_round := detours(table, router, cables)):
+        cables = Cables(table, router, ways_round)
+        stretches = tray_loads(table, router, cables)
+    return cables, stretches
 
 
 def _by_medium(cables: Cables) -> dict[Medium, int]:
     counts: Counter[Medium] = Counter()
-    for at, count in cables.quantities.items():
+    for (at, _), count in cables.quantities.items():
         part = cables.parts.parts[at]
         counts[part.medium] += count if part.kind == "cable" else 0
     return {medium: counts[medium] for medium in MEDIA if counts[medium]}
+
+
+def _cable_count(cables: Cables) -> int:
+    """A link that has no part yet still needs a cable, and has an ID for it."""
+    columns = cables.columns
+    cords = {
+        cable: len(cables.cords[key])
+        for key, cable in zip(columns.ids, columns.cable, strict=True)
+        if key in cables.cords
+    }
+    return len(set(columns.cable)) + sum(cords.values()) - len(cords) + len(cables.trunks)
 
 
 def _totals(facts: Facts, optics_w: dict[int, float]) -> Totals:
@@ -71,10 +101,11 @@ def _totals(facts: Facts, optics_w: dict[int, float]) -> Totals:
             for device, model in devices
         ),
         links=len(design.links),
-        cables=len(set(facts.cables.columns.cable)),
+        cables=_cable_count(facts.cables),
         modules=sum(line.quantity for line in facts.bill if line.kind == "module"),
         power_w=sum(rack.power_w for rack in facts.racks.values()) + round(unracked_w),
         cost_usd=round(sum(line.total_usd or 0 for line in facts.bill), 2),
+        cost=round(sum(line.total or 0 for line in facts.bill), 2),
         estimated_lines=sum(line.estimate for line in facts.bill),
         unpriced_lines=sum(line.unit_price_usd is None for line in facts.bill),
     )

@@ -1,86 +1,102 @@
-"""The bill of materials, and each rack's totals."""
+"""The bill of materials."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import get_args
 
 from fabricdesigner.analysis.cables import Cables
-from fabricdesigner.analysis.link_table import LinkTable
-from fabricdesigner.analysis.result import BillKind, BillLine, RackTotals
+from fabricdesigner.analysis.prices import in_usd, quote
+from fabricdesigner.analysis.result import BillKind, BillLine, Cost, Part
 from fabricdesigner.catalog.entry import Entry
 from fabricdesigner.model.design import Design
-from fabricdesigner.model.loads import rack_load
+from fabricdesigner.model.settings import Extra
 
 _KINDS = get_args(BillKind)
+_DEVICE_KINDS: dict[str, BillKind] = {"switch": "switch", "node": "node"}
 
 
 def bill(design: Design, cables: Cables) -> list[BillLine]:
-    """Modules and cables carry spares; equipment does not."""
+    """Modules and cables carry spares; equipment does not. Existing racks are not on it."""
     catalog = design.catalog
-    lines = [
-        _equipment(design, catalog.racks[key], "rack", count)
-        for key, count in Counter(rack.model for rack in design.racks.values()).items()
-    ]
-    for key, count in Counter(device.model for device in design.devices.values()).items():
+    racks = Counter(rack.model for rack in design.racks.values() if not rack.existing)
+    lines = [_line(design, catalog.racks[key], "rack", {"": count}) for key, count in racks.items()]
+    devices: dict[str, Counter[str]] = defaultdict(Counter)
+    for device in design.devices.values():
+        devices[device.model][device.network] += 1
+    for key, by_network in devices.items():
         model = catalog.devices[key]
         if not model.built_in and model.kind != "site":
-            kind: BillKind = (
-                "switch" if model.kind == "switch" else "node" if model.kind == "node" else "other"
+            lines.append(
+                _line(design, model, _DEVICE_KINDS.get(model.kind, "other"), dict(by_network))
             )
-            lines.append(_equipment(design, model, kind, count))
-    parts = cables.parts.parts
-    for at in sorted(cables.quantities, key=lambda at: (parts[at].key, parts[at].length_mm)):
-        part, count = parts[at], cables.quantities[at]
+    parts, quantities = cables.parts.parts, defaultdict[int, dict[str, int]](dict)
+    for (at, network), count in cables.quantities.items():
+        quantities[at][network] = count
+    for at in sorted(quantities, key=lambda at: parts[at].length_mm):
         lines.append(
-            BillLine(
-                part=part.number,
-                key=part.key,
-                kind=part.kind,
-                description=part.description,
-                quantity=count,
-                spares=math.ceil(round(count * design.cabling.spares, 6)),
-                unit_price_usd=part.price_usd,
-                estimate=part.estimate,
-                order_code=part.order_code,
-                marks=part.marks,
-                source=cables.parts.entries[at].source,
-            )
+            _line(design, cables.parts.entries[at], parts[at].kind, quantities[at], parts[at])
         )
-    return sorted(lines, key=lambda line: (_KINDS.index(line.kind), line.key))
+    lines.sort(key=lambda line: (_KINDS.index(line.kind), line.key))
+    return lines + [_free_line(design, extra) for extra in design.pricing.extras]
 
 
-def _equipment(design: Design, entry: Entry, kind: BillKind, count: int) -> BillLine:
-    price, estimate = design.catalog.price(entry)
+def _line(
+    design: Design, entry: Entry, kind: BillKind, networks: dict[str, int], part: Part | None = None
+) -> BillLine:
+    count = sum(networks.values())
+    terms = quote(design, entry, kind, part.number if part else "")
+    charged = 0 if terms.supplied else terms.net
     return BillLine(
-        part=entry.part_number,
+        part=part.number if part else entry.part_number,
         key=entry.key,
         kind=kind,
-        description=entry.name,
+        description=part.description if part else entry.name,
         quantity=count,
-        spares=0,
-        unit_price_usd=price,
-        estimate=estimate,
-        order_code=entry.order_code,
-        marks=entry.marks,
+        spares=math.ceil(round(count * design.cabling.spares, 6)) if part else 0,
+        networks=networks,
+        list_price=terms.list_price,
+        discount=terms.discount,
+        unit_price=charged,
+        unit_price_usd=in_usd(design, charged),
+        estimate=terms.estimate,
+        order_code=(part or entry).order_code,
+        marks=(part or entry).marks + (("customer-supplied",) if terms.supplied else ()),
         source=entry.source,
     )
 
 
-def device_optics_w(table: LinkTable, cables: Cables) -> dict[int, float]:
-    watts = dict.fromkeys(table.design.devices, 0.0)
-    for device, cage_w in zip(table.cage_device, cables.cage_w, strict=True):
-        watts[device] += cage_w
-    return watts
+def _free_line(design: Design, extra: Extra) -> BillLine:
+    return BillLine(
+        part=extra.description,
+        key="",
+        kind="other",
+        description=extra.description,
+        quantity=extra.quantity,
+        spares=0,
+        networks={extra.network: extra.quantity},
+        list_price=extra.unit_price,
+        discount=0,
+        unit_price=extra.unit_price,
+        unit_price_usd=in_usd(design, extra.unit_price),
+        estimate=False,
+        order_code="",
+        marks=(),
+        source="Entered in the design",
+    )
 
 
-def rack_totals(design: Design, optics_w: dict[int, float]) -> dict[int, RackTotals]:
-    totals = {}
-    for key, devices in design.rack_devices.items():
-        load, model = rack_load(design, key), design.rack_type(key)
-        totals[key] = RackTotals(
-            used_u=load.used_u,
-            power_w=load.power_w + math.ceil(round(sum(optics_w[d.id] for d in devices), 6)),
-            kg=round(model.kg + load.equipment_kg),
-            limit_kg=round(model.kg + model.load_kg) if model.load_kg else 0,
+def network_costs(lines: list[BillLine]) -> dict[str, Cost]:
+    """Spares are shared out by quantity. What is in no one network is under the empty name."""
+    costs = {}
+    for network in sorted(
+        {network for line in lines for network in line.networks}, key=lambda name: (not name, name)
+    ):
+        own = [line for line in lines if network in line.networks]
+        costs[network] = Cost(
+            amount=round(
+                sum((line.total or 0) * line.networks[network] / line.quantity for line in own), 2
+            ),
+            estimated_lines=sum(line.estimate for line in own),
+            unpriced_lines=sum(line.unit_price is None for line in own),
         )
-    return totals
+    return costs

@@ -1,6 +1,6 @@
 """The ways to cable a cage group, whatever its lengths: one assembly, or one optical family."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import networkx as nx
@@ -29,6 +29,7 @@ class Run(NamedTuple):
 class Candidate(NamedTuple):
     name: str
     medium: Medium
+    names: frozenset[str]  # everything that a pin may call it or a part of it
     misfit: str = ""  # why it cannot serve, at any length
     runs: tuple[Run, ...] = ()
     modules: tuple[tuple[Module, ...], ...] = ()  # by socket: those that fit it
@@ -50,6 +51,14 @@ def candidates(catalog: Catalog, group: CageGroup) -> Iterator[Candidate]:
             yield _optics(catalog, modules, group)
 
 
+def _names(families: Sequence[CableFamily]) -> frozenset[str]:
+    return frozenset(
+        name
+        for one in families
+        for name in (one.medium, one.key, *(stock.part for stock in one.stock))
+    )
+
+
 def _wrong_protocol(protocols: tuple[Protocol, ...], group: CageGroup) -> str:
     wrong = group.protocol and group.protocol not in protocols
     return f"it is {PROTOCOL_NAMES[protocols[0]]} only" if wrong else ""
@@ -62,7 +71,8 @@ def _too_hungry(power_w: float, socket: Socket) -> str:
 
 
 def _assembly(assembly: Assembly, group: CageGroup) -> Candidate:
-    found = Candidate(f"{assembly.key} ({MEDIUM_NAMES[assembly.medium]})", assembly.medium)
+    name = f"{assembly.key} ({MEDIUM_NAMES[assembly.medium]})"
+    found = Candidate(name, assembly.medium, _names([assembly]))
     sockets = group.sockets
     if assembly.head != "rj45" and any(socket.outside for socket in sockets):
         return found._replace(misfit="the cage at the site's end is not known")
@@ -104,7 +114,9 @@ def _turned(strand: Strand) -> Strand:
 
 def _optics(catalog: Catalog, family: list[Module], group: CageGroup) -> Candidate:
     optics, medium = family[0].optics, family[0].medium
-    found = Candidate(f"{optics} optics ({MEDIUM_NAMES[medium]})", medium)
+    fibres = [fibre for fibre in catalog.fibres.values() if fibre.medium == medium]
+    names = _names(fibres) | {medium, *(module.part_number for module in family)}
+    found = Candidate(f"{optics} optics ({MEDIUM_NAMES[medium]})", medium, names)
     modules = []
     for socket in group.sockets:
         mode = socket.mode

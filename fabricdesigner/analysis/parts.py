@@ -1,8 +1,8 @@
 """The table of parts that an analysis's columns point into."""
 
+from fabricdesigner.analysis.prices import in_usd, quote
 from fabricdesigner.analysis.result import Part
 from fabricdesigner.basics.words import metres
-from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.entry import PLUG_NAMES, Entry
 from fabricdesigner.catalog.parts import (
     CONNECTOR_NAMES,
@@ -11,12 +11,14 @@ from fabricdesigner.catalog.parts import (
     Fibre,
     Module,
     Stock,
+    TrunkFamily,
 )
+from fabricdesigner.model.design import Design
 
 
 class PartTable:
-    def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+    def __init__(self, design: Design) -> None:
+        self._design = design
         self._index: dict[tuple[str, str], int] = {}
         self.parts: list[Part] = []
         self.entries: list[Entry] = []
@@ -24,7 +26,7 @@ class PartTable:
     def module(self, module: Module) -> int:
         key = (module.key, "")
         if key not in self._index:
-            price, estimate = self._catalog.price(module)
+            terms = quote(self._design, module, "module")
             part = Part(
                 number=module.part_number,
                 key=module.key,
@@ -33,8 +35,8 @@ class PartTable:
                 medium=module.medium,
                 ends=CONNECTOR_NAMES[module.connector],
                 order_code=module.order_code,
-                price_usd=price,
-                estimate=estimate,
+                price_usd=in_usd(self._design, terms.net),
+                estimate=terms.estimate,
                 marks=module.marks,
             )
             self._add(key, part, module)
@@ -43,7 +45,7 @@ class PartTable:
     def cable(self, family: CableFamily, stock: Stock) -> int:
         key = (family.key, stock.part)
         if key not in self._index:
-            price, estimate = self._catalog.price(family, stock.part)
+            terms = quote(self._design, family, "cable", stock.part)
             part = Part(
                 number=stock.part,
                 key=family.key,
@@ -53,8 +55,8 @@ class PartTable:
                 ends=_ends(family),
                 length_mm=stock.length_mm,
                 order_code=stock.order_code,
-                price_usd=price,
-                estimate=estimate,
+                price_usd=in_usd(self._design, terms.net),
+                estimate=terms.estimate,
                 marks=family.marks + (() if stock.verified else ("unverified: this length",)),
             )
             self._add(key, part, family)
@@ -67,6 +69,8 @@ class PartTable:
 
 
 def _ends(family: CableFamily) -> str:
+    if isinstance(family, TrunkFamily):
+        return f"{family.positions} x {CONNECTOR_NAMES[family.connector]}, {family.gender}"
     assert isinstance(family, Assembly | Fibre)
     head, tail = ((PLUG_NAMES | CONNECTOR_NAMES)[end] for end in (family.head, family.tail))
     if family.tails > 1:

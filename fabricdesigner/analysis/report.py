@@ -22,8 +22,18 @@ def report(design: Design, analysis: Analysis, sizing: dict[str, list[str]]) -> 
             "modules": totals.modules,
             "power_kw": totals.power_w / 1000,
             "cost_usd": totals.cost_usd,
+            "cost": totals.cost,
             "estimated_lines": totals.estimated_lines,
             "unpriced_lines": totals.unpriced_lines,
+        },
+        "currency": design.pricing.currency,
+        "costs": {
+            name or "shared": {
+                "amount": cost.amount,
+                "estimated_lines": cost.estimated_lines,
+                "unpriced_lines": cost.unpriced_lines,
+            }
+            for name, cost in analysis.costs.items()
         },
         "networks": {
             name: _network(metrics) | {"sizing": sizing.get(name, [])}
@@ -37,6 +47,7 @@ def report(design: Design, analysis: Analysis, sizing: dict[str, list[str]]) -> 
                 "quantity": line.quantity,
                 "spares": line.spares,
                 "unit_price_usd": line.unit_price_usd,
+                "unit_price": line.unit_price,
                 "price_is_estimate": line.estimate,
                 "order_code": line.order_code,
                 "marks": list(line.marks),
@@ -57,6 +68,7 @@ def _finding(design: Design, finding: Finding) -> Json:
         "message": finding.message,
         "remedy": finding.remedy,
         "objects": [design.name_of(ref) for ref in finding.refs],
+        "waiver": finding.waiver or None,
     }
 
 

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from fabricdesigner.catalog.parts import Medium
 from fabricdesigner.model.design import Ref
+from fabricdesigner.model.routing import Route
+from fabricdesigner.model.tray_load import Stretch
 
 Severity = Literal["error", "warning", "info"]
 BillKind = Literal["switch", "node", "rack", "module", "cable", "other"]
@@ -23,6 +25,8 @@ class Finding(Result, frozen=True):
     message: str
     remedy: str
     refs: tuple[Ref, ...] = ()
+    key: str = ""  # by which it is waived
+    waiver: str = ""  # the note, if it is
 
 
 class Part(Result, frozen=True):
@@ -36,7 +40,7 @@ class Part(Result, frozen=True):
     ends: str  # plugs or connectors, such as "MPO-12/APC"
     length_mm: int = 0
     order_code: str = ""
-    price_usd: float | None = None
+    price_usd: float | None = None  # after any discount
     estimate: bool = False  # of the price
     marks: tuple[str, ...] = ()  # generic, retired, unverified: to be shown wherever it is
 
@@ -48,12 +52,12 @@ class Reason(Result, frozen=True):
     rejected: tuple[tuple[str, str], ...] = ()  # each other candidate, and why not
 
 
-class Route(Result, frozen=True):
-    """The way along the trays between two racks."""
+class Segment(Struct, frozen=True, array_like=True):
+    """A trunk, or one patch cord of a link that passes panels."""
 
-    racks: tuple[int, int]
-    length_mm: int  # from the top of one rack to the top of the other
-    points: tuple[tuple[int, int], ...]  # corners on the floor plan, from the first rack
+    part: int  # into Analysis.parts
+    routed_mm: int
+    route: int  # into Analysis.routes
 
 
 class Hops(Result, frozen=True):
@@ -88,6 +92,10 @@ class BillLine(Result, frozen=True):
     description: str
     quantity: int  # without spares
     spares: int
+    networks: dict[str, int]  # the quantity by network; the empty name is for none
+    list_price: float | None  # these two in the design's currency
+    unit_price: float | None  # after the discount; 0 if the customer supplies it
+    discount: float
     unit_price_usd: float | None
     estimate: bool
     order_code: str
@@ -95,10 +103,18 @@ class BillLine(Result, frozen=True):
     source: str
 
     @property
+    def total(self) -> float | None:
+        return self.unit_price and round((self.quantity + self.spares) * self.unit_price, 2)
+
+    @property
     def total_usd(self) -> float | None:
-        if self.unit_price_usd is None:
-            return None
-        return round((self.quantity + self.spares) * self.unit_price_usd, 2)
+        return self.unit_price_usd and round((self.quantity + self.spares) * self.unit_price_usd, 2)
+
+
+class Cost(Result, frozen=True):
+    amount: float  # in the design's currency
+    estimated_lines: int
+    unpriced_lines: int
 
 
 class RackTotals(Result, frozen=True):
@@ -118,6 +134,7 @@ class Totals(Result, frozen=True):
     modules: int
     power_w: int
     cost_usd: float  # of the priced lines, with spares
+    cost: float  # the same in the design's currency
     estimated_lines: int
     unpriced_lines: int
 
@@ -143,6 +160,7 @@ class LinkResult(Result, frozen=True):
     module_a: Part | None
     module_z: Part | None
     reason: Reason
+    cords: tuple[Segment, ...]  # if it passes panels; the figures above are then its first cord's
 
 
 class Analysis(Struct, frozen=True, kw_only=True, dict=True):
@@ -150,19 +168,23 @@ class Analysis(Struct, frozen=True, kw_only=True, dict=True):
     networks: dict[str, NetworkMetrics]
     findings: list[Finding]  # errors first
     bill: list[BillLine]
+    costs: dict[str, Cost]  # by network; nodes, racks and the like are under the empty name
     racks: dict[int, RackTotals]
     cables_by_medium: dict[Medium, int]
     links: LinkColumns
     parts: list[Part]
     routes: list[Route]
     reasons: list[Reason]
+    cords: dict[int, tuple[Segment, ...]]  # by link id
+    trunks: dict[int, Segment]
+    stretches: list[Stretch]  # of the trays that carry something
 
     def __repr__(self) -> str:
         return f"<Analysis: {len(self.links.ids)} links, {len(self.findings)} findings>"
 
     @property
     def errors(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.severity == "error"]
+        return [one for one in self.findings if one.severity == "error" and not one.waiver]
 
     @cached_property
     def rows(self) -> dict[int, int]:
@@ -187,4 +209,5 @@ class Analysis(Struct, frozen=True, kw_only=True, dict=True):
             module_a=module_a,
             module_z=module_z,
             reason=self.reasons[columns.reason[row]],
+            cords=self.cords.get(link_id, ()),
         )

@@ -10,7 +10,7 @@ from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import suggestion
 from fabricdesigner.catalog.devices import DeviceType, Kind
 from fabricdesigner.catalog.entry import Amount, Entry
-from fabricdesigner.catalog.parts import Assembly, Fibre, Module
+from fabricdesigner.catalog.parts import Assembly, Fibre, Module, TrunkFamily
 from fabricdesigner.catalog.racks import RackType
 
 E = TypeVar("E", bound=Entry)
@@ -22,6 +22,7 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True):
     modules: dict[str, Module] = {}
     assemblies: dict[str, Assembly] = {}
     fibres: dict[str, Fibre] = {}
+    trunks: dict[str, TrunkFamily] = {}
     prices: dict[str, Amount] = {}  # the user's own, by part number or key
 
     def price(self, entry: Entry, part: str = "") -> tuple[float | None, bool]:

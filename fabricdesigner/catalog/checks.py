@@ -36,8 +36,8 @@ def check_entry(entry: Entry, catalog: Catalog, place: str) -> None:
 def _check_device(model: DeviceType, place: str) -> None:
     if (model.kind == "switch") != (model.protocol is not None):
         raise FabricError("is required of a switch, and of nothing else", f"{place}.protocol")
-    if model.kind != "site" and not model.height_u:
-        raise FabricError("must be at least 0.5", f"{place}.height_u")
+    if model.kind in ("switch", "node") and not model.height_u:
+        raise FabricError(f"must be at least 0.5 for a {model.kind}", f"{place}.height_u")
     if model.kind == "pdu" and not model.built_in and not model.supply_w:
         raise FabricError("is required of a PDU", f"{place}.supply_w")
     for name, count in Counter(name for bank in model.banks for name in bank.cages).items():

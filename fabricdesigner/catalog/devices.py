@@ -17,8 +17,8 @@ from fabricdesigner.catalog.entry import (
 )
 
 Face = Literal["front", "rear"]
-Form = Literal["osfp", "qsfp", "sfp", "rj45", "unknown"]
-Kind = Literal["switch", "node", "storage", "service", "manager", "pdu", "site", "other"]
+Form = Literal["osfp", "qsfp", "sfp", "rj45", "mpo", "unknown"]
+Kind = Literal["switch", "node", "storage", "service", "manager", "pdu", "panel", "site", "other"]
 # A switch forwards on `fabric`, `uplink` and `manager` cages; every other use is a host's port.
 Use = Literal["fabric", "uplink", "manager", "compute", "storage", "inband", "oob", "spare"]
 Lanes = Annotated[int, Meta(ge=1, le=8)]
@@ -29,8 +29,10 @@ CAGE_SIZE_MM: dict[Form, tuple[float, float]] = {
     "qsfp": (18.4, 9.5),
     "sfp": (14.0, 9.5),
     "rj45": (12.0, 11.0),
+    "mpo": (15.0, 10.0),
     "unknown": (12.0, 11.0),
 }
+_HALF_WIDTH_MM = 225  # half of the opening between the rails
 _CAGE_GAP_MM = 1.0
 _ROW_GAP_MM = 3.5
 _BLOCK_GAP_MM = 3.0
@@ -138,6 +140,7 @@ class DeviceType(Entry, frozen=True, kw_only=True):
     gpus: Whole = 0
     nics: tuple[Nic, ...] = ()  # in rail order
     supply_w: Whole = 0  # what a PDU delivers
+    feeds: Whole = 0  # separate circuits that it needs to stand the loss of one
     built_in: bool = False  # sold only inside a rack-scale system
     banks: tuple[Bank, ...] = ()
 
@@ -175,9 +178,18 @@ class DeviceType(Entry, frozen=True, kw_only=True):
         return round(self.height_u * 2)
 
     @property
+    def is_vertical(self) -> bool:
+        """A 0U item, which hangs beside the rails."""
+        return not self.height_u and self.kind != "site"
+
+    @property
+    def is_half_width(self) -> bool:
+        return self.width_mm <= _HALF_WIDTH_MM and not self.is_vertical
+
+    @property
     def usual_face(self) -> Face:
         """The rack face that its front takes so that it draws air from the cold aisle."""
-        return "rear" if self.airflow == "p2c" or self.kind == "pdu" else "front"
+        return "rear" if self.airflow == "p2c" or self.kind in ("pdu", "panel") else "front"
 
 
 def _cage(name: str, bank: Bank, position: int) -> Cage:

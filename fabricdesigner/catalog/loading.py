@@ -18,7 +18,7 @@ from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.checks import check_entry
 from fabricdesigner.catalog.devices import DeviceType
 from fabricdesigner.catalog.entry import Amount, Entry
-from fabricdesigner.catalog.parts import Assembly, CableFamily, Fibre, Module
+from fabricdesigner.catalog.parts import Assembly, CableFamily, Fibre, Module, TrunkFamily
 from fabricdesigner.catalog.racks import RackType
 
 FOLDER_VARIABLE = "FABRICDESIGNER_CATALOG"
@@ -30,6 +30,7 @@ _SECTIONS: dict[str, tuple[str, type[Entry]]] = {
     "module": ("modules", Module),
     "assembly": ("assemblies", Assembly),
     "fibre": ("fibres", Fibre),
+    "trunk": ("trunks", TrunkFamily),
 }
 _RANGE = re.compile(r"(\D*)(\d{1,3})\.\.(\d{1,3})")
 _NOT_INHERITED = ("part", "order_code", "order_codes")

@@ -49,6 +49,8 @@ class Module(Entry, frozen=True, kw_only=True):
     power_w: Amount
     connectors: Count = 1
     min_m: Amount = 0
+    om3_reach_m: Amount = 0  # where it is less than `reach_m`, which is on OM4
+    budget_db: Amount = 0  # the loss that a channel may have; 0 if not known
     protocols: tuple[Protocol, ...] = BOTH_PROTOCOLS
 
     @property
@@ -116,3 +118,13 @@ class Fibre(CableFamily, frozen=True, kw_only=True):
     head: Connector
     tail: Connector
     heads: Count = 1
+
+
+class TrunkFamily(CableFamily, frozen=True, kw_only=True):
+    """Many fibres in one jacket, between two patch panels."""
+
+    connector: Connector
+    positions: Count  # connectors at each end
+    grade: Literal["om3", "om4", "os2"]
+    gender: Literal["male", "female"] = "male"
+    polarity: Literal["a", "b"] = "b"

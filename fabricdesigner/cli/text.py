@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from fabricdesigner.analysis.result import Analysis, NetworkMetrics
+from fabricdesigner.analysis.result import Analysis, Cost, NetworkMetrics
 from fabricdesigner.basics.words import counted, kilowatts, number, ratio
 from fabricdesigner.catalog.entry import PROTOCOL_NAMES
 from fabricdesigner.model.design import Design
@@ -22,9 +22,11 @@ def table(rows: Sequence[Sequence[str]], right: Collection[int] = (), indent: st
 
 
 def findings(analysis: Analysis) -> str:
-    counts = Counter(finding.severity for finding in analysis.findings)
+    counts = Counter(finding.severity for finding in analysis.findings if not finding.waiver)
     lines = [
         f"{finding.severity} [{finding.rule}] {finding.message}\n    {finding.remedy}"
+        if not finding.waiver
+        else f"waived [{finding.rule}] {finding.message}\n    {finding.waiver}"
         for finding in analysis.findings
     ]
     tally = f"{counted(counts['error'], 'error')}, {counted(counts['warning'], 'warning')}."
@@ -47,7 +49,7 @@ def report(design: Design, analysis: Analysis, sizing: dict[str, list[str]]) -> 
         [
             f"{design.name}\n  {overview}, {kilowatts(totals.power_w)}",
             *(_network(name, one, sizing.get(name, [])) for name, one in analysis.networks.items()),
-            _bill(analysis),
+            _bill(analysis, design.pricing.currency),
             "Findings\n" + findings(analysis),
         ]
     )
@@ -85,24 +87,34 @@ def _network(name: str, metrics: NetworkMetrics, steps: list[str]) -> str:
     return title + "\n" + table([row for row in rows if row[1]], indent="  ")
 
 
-def _bill(analysis: Analysis) -> str:
+def _bill(analysis: Analysis, currency: str) -> str:
     def money(amount: float | None, estimate: bool = False) -> str:
         return "unpriced" if amount is None else f"{'~' if estimate else ''}{number(amount)}"
 
     totals = analysis.totals
-    rows = [("Part", "Quantity", "Spares", "Unit USD", "Total USD", "Marks")] + [
+    rows = [("Part", "Quantity", "Spares", f"Unit {currency}", f"Total {currency}", "Marks")] + [
         (
             line.part,
             f"{line.quantity:,}",
             f"{line.spares:,}",
-            money(line.unit_price_usd, line.estimate),
-            money(line.total_usd, line.estimate),
+            money(line.unit_price, line.estimate),
+            money(line.total, line.estimate),
             "; ".join(line.marks),
         )
         for line in analysis.bill
     ]
-    return (
-        f"Bill of materials\n{table(rows, right=range(1, 5), indent='  ')}\n"
-        f"  Total {money(totals.cost_usd)} USD, with {counted(totals.estimated_lines, 'line')} "
-        f"estimated (~) and {totals.unpriced_lines} unpriced."
+    whole = Cost(
+        amount=totals.cost,
+        estimated_lines=totals.estimated_lines,
+        unpriced_lines=totals.unpriced_lines,
     )
+    sums = [
+        (
+            name or "shared",
+            f"{money(cost.amount)} {currency}",
+            f"{counted(cost.estimated_lines, 'line')} estimated (~), {cost.unpriced_lines} "
+            "unpriced",
+        )
+        for name, cost in (analysis.costs | {"Total": whole}).items()
+    ]
+    return f"Bill of materials\n{table(rows, range(1, 5), '  ')}\n\n{table(sums, [1], '  ')}"

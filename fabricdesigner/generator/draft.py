@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from math import inf
 
 from msgspec.structs import replace
 
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.devices import DeviceType
 from fabricdesigner.model.design import Design, Device, Mount, Rack
-from fabricdesigner.model.loads import rack_load
+from fabricdesigner.model.loads import power_caps
 from fabricdesigner.model.naming import unique
-from fabricdesigner.model.positions import Box, footprint_at, preferred_positions
+from fabricdesigner.model.positions import Box, box_of, footprint_at, possible_mounts
 
 _CELL_MM = 2000
+_MOST_HALF_UNITS = 200
 
 
 class Draft:
@@ -27,17 +29,24 @@ class Draft:
         self._rack_names: set[str] = set()
         self._device_names = {device.name for device in design.devices.values()}
         self._floor: dict[tuple[int, int], list[Box]] = defaultdict(list)
-        self._taken: dict[int, int] = {}  # a bit for each half unit
+        self._taken: dict[int, int] = {}  # see _bits
         self._spare_w: dict[int, float] = {}
         self._spare_kg: dict[int, float] = {}
+        self._caps: dict[int, list[str]] = defaultdict(list)
+        self._cap_spare_w: dict[str, float] = {}
+        for cap in power_caps(design):
+            self._cap_spare_w[cap.what] = cap.limit_w - sum(
+                design.racks[key].present_w for key in cap.racks
+            )
+            self._cap_spare_w[cap.what] -= sum(design.rack_type(key).power_w for key in cap.racks)
+            for key in cap.racks:
+                self._caps[key].append(cap.what)
+        self._obstacles = [box_of(obstacle) for obstacle in design.obstacles.values()]
         for rack in design.racks.values():
             self._stand(rack)
-            load = rack_load(design, rack.id)
-            self._spare_w[rack.id] = rack.limit_w - load.budget_w
-            self._spare_kg[rack.id] -= load.equipment_kg
             for device in design.rack_devices[rack.id]:
                 assert device.mount
-                self._taken[rack.id] |= _bits(device.mount, design.device_type(device.id))
+                self._occupy(device.mount, design.device_type(device.id))
 
     def finish(self) -> Design:
         models = [*self._base.catalog.devices, *(device.model for device in self.devices.values())]
@@ -74,18 +83,36 @@ class Draft:
                 return Mount(key, position)
             if (
                 rack.contents
-                or model.budget_w > self._spare_w[key]
+                or model.budget_w > self.spare_w(key)
                 or model.kg > self._spare_kg[key]
                 or model.depth_mm > rack.depth_mm
             ):
                 continue
-            usual = list(preferred_positions(rack, model))
-            for at in [position, *usual] if position in usual else usual:
-                assert at is not None
-                mount = Mount(key, at, model.usual_face)
-                if not self._taken[key] & _bits(mount, model):
-                    return mount
+            mounts = sorted(
+                possible_mounts(key, rack, model), key=lambda one: one.position != position
+            )
+            if free := next(
+                (one for one in mounts if not self._taken[key] & _bits(one, model)), None
+            ):
+                return free
         return None
+
+    def spare_w(self, rack_id: int) -> float:
+        """Under its own limit, what its feeds give, and the caps of its row and hall."""
+        shared = (self._cap_spare_w[cap] for cap in self._caps.get(rack_id, ()))
+        return min((self._spare_w[rack_id], *shared))
+
+    def mount(self, device_id: int, mount: Mount) -> None:
+        """Rack a device that stands nowhere."""
+        self.devices[device_id] = device = replace(self.devices[device_id], mount=mount)
+        self._occupy(mount, self.catalog.devices[device.model])
+
+    def _occupy(self, mount: Mount, model: DeviceType) -> None:
+        self._taken[mount.rack] |= _bits(mount, model)
+        self._spare_w[mount.rack] -= model.budget_w
+        self._spare_kg[mount.rack] -= model.kg
+        for cap in self._caps.get(mount.rack, ()):
+            self._cap_spare_w[cap] -= model.budget_w
 
     def add_device(self, like: Device, mount: Mount | None) -> Device:
         name = unique(like.name, self._device_names)
@@ -93,10 +120,7 @@ class Draft:
         self.devices[device.id] = device
         self._device_names.add(name)
         if mount:
-            model = self.catalog.devices[device.model]
-            self._taken[mount.rack] |= _bits(mount, model)
-            self._spare_w[mount.rack] -= model.budget_w
-            self._spare_kg[mount.rack] -= model.kg
+            self._occupy(mount, self.catalog.devices[device.model])
         return device
 
     def _new_id(self) -> int:
@@ -107,20 +131,26 @@ class Draft:
         model = self.catalog.racks[rack.model]
         self.racks[rack.id] = rack
         self._rack_names.add(rack.name)
-        self._taken[rack.id] = 0
-        self._spare_w[rack.id] = rack.limit_w - model.power_w
-        self._spare_kg[rack.id] = model.load_kg or float("inf")
+        kept = {*rack.reserved, *rack.occupied}
+        self._taken[rack.id] = sum(0b1111 << 4 * (unit - 1) for unit in kept)
+        feeds_w = (rack.feeds.count - rack.feeds.spare) * rack.feeds.each_w if rack.feeds else inf
+        self._spare_w[rack.id] = min(rack.limit_w, feeds_w) - model.power_w - rack.present_w
+        self._spare_kg[rack.id] = model.load_kg or inf
         box = footprint_at(model, rack.x_mm, rack.y_mm, rack.facing)
         for cell in _cells(box):
             self._floor[cell].append(box)
 
     def _in_the_way(self, box: Box) -> Box | None:
         near = (other for cell in _cells(box) for other in self._floor.get(cell, ()))
-        return next((other for other in near if other.overlaps(box)), None)
+        return next((other for other in (*near, *self._obstacles) if other.overlaps(box)), None)
 
 
 def _bits(mount: Mount, model: DeviceType) -> int:
-    return ((1 << model.half_units) - 1) << mount.position
+    """A bit for the left and for the right of each half unit; 0U places come after the last."""
+    sides = {None: 0b11, "left": 0b01, "right": 0b10}[mount.side]
+    if model.is_vertical:
+        return sides << 2 * (_MOST_HALF_UNITS + mount.position)
+    return sum(sides << 2 * (mount.position + half) for half in range(model.half_units))
 
 
 def _cells(box: Box) -> Iterator[tuple[int, int]]:

@@ -5,7 +5,18 @@ from typing import cast
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.generator.layout import Layout
 from fabricdesigner.generator.racking import Piece
-from fabricdesigner.model.design import Design, Device, Mount, Network, Rack, Role, Slot, Tray
+from fabricdesigner.generator.rows import obstacle_box
+from fabricdesigner.model.design import (
+    Design,
+    Device,
+    Mount,
+    Network,
+    Obstacle,
+    Rack,
+    Role,
+    Slot,
+    Tray,
+)
 from fabricdesigner.model.naming import row_letters, slot_name
 from fabricdesigner.model.settings import Floor
 
@@ -34,18 +45,12 @@ def equip(layout: Layout) -> Design:
             limit_w,
             planned.facing,
             planned.slot,
+            row_letters(planned.row),
+            top_down=blueprint.floor.top_down and not planned.model.contents,
+            bayed=blueprint.floor.bayed and not planned.model.contents,
         )
         racks[rack.id] = rack
-        mounted += [
-            (
-                piece,
-                Mount(
-                    rack.id, position, "front" if piece.model.built_in else piece.model.usual_face
-                ),
-            )
-            for piece, position in planned.positions()
-            if piece.built
-        ]
+        mounted += [(piece, mount) for piece, mount in planned.mounts(rack.id) if piece.built]
     mounted.sort(key=lambda pair: _order(*pair))
     devices = {
         key: _device(layout, key, piece, mount, racks[mount.rack])
@@ -58,9 +63,14 @@ def equip(layout: Layout) -> Design:
     _check_distinct("rack", [rack.name for rack in racks.values()])
     _check_distinct("device", [device.name for device in devices.values()])
     first_tray = len(racks) + len(devices) + 1
+    first_obstacle = first_tray + len(layout.trays)
+    obstacles = {
+        key: Obstacle(key, plan.kind, *obstacle_box(plan))
+        for key, plan in enumerate(blueprint.floor.obstacle, first_obstacle)
+    }
     return Design(
         name=blueprint.name.strip() or "Untitled",
-        next_id=first_tray + len(layout.trays),
+        next_id=first_obstacle + len(obstacles),
         floor=floor,
         cabling=blueprint.cabling,
         networks={name: Network(shape.plan.topology) for name, shape in layout.shapes.items()},
@@ -68,6 +78,7 @@ def equip(layout: Layout) -> Design:
         catalog=layout.request.catalog.keeping(
             (device.model for device in devices.values()), (rack.model for rack in racks.values())
         ),
+        obstacles=obstacles,
         racks=racks,
         trays={
             key: Tray(key, *run, floor.tray_height_mm)

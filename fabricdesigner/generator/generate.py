@@ -3,10 +3,12 @@
 from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.loading import read_catalog
 from fabricdesigner.generator.equip import equip
 from fabricdesigner.generator.layout import Layout, lay_out
+from fabricdesigner.generator.tray_sizes import with_trays_for
 from fabricdesigner.generator.wire import wire
 from fabricdesigner.generator.wiring import Wiring
 from fabricdesigner.model.blueprint import Blueprint
@@ -15,7 +17,18 @@ from fabricdesigner.model.design import Design
 
 def generate(blueprint: Blueprint, catalog: Catalog | None = None) -> Design:
     """Size, place and wire a cluster. A request that cannot be built raises FabricError."""
-    return build(lay_out(blueprint, catalog or read_catalog()))
+    catalog = catalog or read_catalog()
+    with collector_paused():
+        layout = lay_out(blueprint, catalog)
+        design = final = build(layout)
+        nodes = blueprint.nodes
+        if nodes.grow_to and nodes.grow_to > nodes.count:
+            final = build(
+                lay_out(
+                    replace(layout.blueprint, nodes=replace(nodes, count=nodes.grow_to)), catalog
+                )
+            )
+        return with_trays_for(design, final)
 
 
 def build(layout: Layout) -> Design:

@@ -103,7 +103,11 @@ def size_placed(design: Design, catalog: Catalog, blueprint: Blueprint) -> dict[
 
 
 def _floor(design: Design) -> FloorPlan:
-    cabinets = [rack for rack in design.racks.values() if rack.model in design.catalog.cabinets]
+    cabinets = [
+        rack
+        for rack in design.racks.values()
+        if rack.model in design.catalog.cabinets and not rack.existing
+    ]
     usual = Counter(rack.model for rack in cabinets).most_common(1)
     tallest = max((model.height_mm for model in design.catalog.racks.values()), default=0)
     return FloorPlan(

@@ -156,7 +156,7 @@ def _add_oob_leaves(racking: Racking, placement: Placement, shape: Shape) -> int
     for rack in placement.racks:
         demand = sum(_oob_ports(piece.model) for piece in rack.pieces)
         if pdu and not rack.model.contents:
-            demand += _oob_ports(pdu) * racking.pdus(rack.power_w + shape.leaf.budget_w)
+            demand += _oob_ports(pdu) * racking.pdus(rack.power_w + shape.leaf.budget_w, rack.feeds)
         for at, piece in enumerate(rack.pieces):
             if piece.model.built_in and piece.model.banks == shape.leaf.banks:
                 count += 1

@@ -167,7 +167,7 @@ def _numbered(design: Design, roles: dict[int, Assignment], shapes: dict[str, Sh
     names = {device.name for device in devices.values()}
     unnamed = {UNASSIGNED_NAME.format(n=n) for n in range(1, len(devices) + 1)}
     for device in _in_walking_order(design, [one for one in devices.values() if not one.number]):
-        if device.role in ("other", "pdu"):
+        if device.role in ("other", "pdu", "panel"):
             continue
         shape = shapes.get(device.network)
         slot = _free_slot(device, shape, taken)

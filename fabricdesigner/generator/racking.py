@@ -9,7 +9,8 @@ from fabricdesigner.catalog.devices import DeviceType
 from fabricdesigner.catalog.racks import RackType
 from fabricdesigner.generator.request import Request
 from fabricdesigner.generator.speeds import ceil_div
-from fabricdesigner.model.design import Facing, Slot
+from fabricdesigner.model.design import Facing, Mount, Slot
+from fabricdesigner.model.positions import VERTICAL_PLACES, usual_mount
 
 _LOWEST_SERVER = 4  # half units; U1 and U2 stay clear for the floor's cables when there is room
 
@@ -29,6 +30,7 @@ class PlannedRack:
     half_units: int = 0
     power_w: int = 0
     kg: float = 0
+    feeds: int = 0
     row: int = 0
     place: int = 0
     x_mm: int = 0
@@ -40,25 +42,34 @@ class PlannedRack:
         self.half_units += piece.model.half_units
         self.power_w += piece.model.budget_w
         self.kg += piece.model.kg
+        self.feeds = max(self.feeds, piece.model.feeds)
 
     @property
     def built(self) -> bool:
         return any(piece.built for piece in self.pieces)
 
-    def positions(self) -> list[tuple[Piece, int]]:
+    def mounts(self, rack_id: int) -> list[tuple[Piece, Mount]]:
         """Switches from the top with PDUs under them; servers, which are heavy, from the bottom."""
         top = 2 * self.model.height_u
         low = _LOWEST_SERVER if self.half_units + _LOWEST_SERVER <= top else 0
+        upright = 0
         placed = []
         for piece in sorted(self.pieces, key=lambda piece: piece.model.kind == "pdu"):
+            model = piece.model
             if piece.position is not None:
-                placed.append((piece, piece.position))
-            elif piece.model.kind in ("switch", "pdu"):
-                top -= piece.model.half_units
-                placed.append((piece, top))
+                mount = Mount(rack_id, piece.position)
+            elif model.is_vertical:
+                mount = usual_mount(
+                    rack_id, upright // 2, model, "right" if upright % 2 else "left"
+                )
+                upright += 1
+            elif model.kind in ("switch", "pdu"):
+                top -= model.half_units
+                mount = usual_mount(rack_id, top, model)
             else:
-                placed.append((piece, low))
-                low += piece.model.half_units
+                mount = usual_mount(rack_id, low, model)
+                low += model.half_units
+            placed.append((piece, mount))
         return placed
 
 
@@ -73,10 +84,10 @@ class Racking:
     def new_rack(self, slot: str) -> PlannedRack:
         return PlannedRack(slot, self.request.rack)
 
-    def pdus(self, power_w: int) -> int:
-        """Enough to carry the load with one of them down."""
+    def pdus(self, power_w: int, feeds: int) -> int:
+        """Enough to carry the load with one of them down, and as many as the nodes ask for."""
         pdu = self.request.pdu
-        return max(ceil_div(power_w, pdu.supply_w), 1) + 1 if pdu else 0
+        return max(ceil_div(power_w, pdu.supply_w) + 1, feeds, 2) if pdu else 0
 
     def takes(self, rack: PlannedRack, models: list[DeviceType], keep_room: bool = True) -> bool:
         return not rack.model.contents and not self._excess(rack, models, keep_room)
@@ -87,7 +98,8 @@ class Racking:
         """The limit that the models would break: the key that sets it, and the figures."""
         models = [*models, *self._kept] if keep_room else list(models)
         load_w = rack.power_w + sum(model.budget_w for model in models)
-        pdus = [self.request.pdu] * self.pdus(load_w) if self.request.pdu else []
+        feeds = max(rack.feeds, *(model.feeds for model in models))
+        pdus = [self.request.pdu] * self.pdus(load_w, feeds) if self.request.pdu else []
         load_w += sum(pdu.budget_w for pdu in pdus)
         units = (rack.half_units + sum(model.half_units for model in models + pdus)) / 2
         kg = rack.kg + sum(model.kg for model in models + pdus)
@@ -97,6 +109,11 @@ class Racking:
             return "floor.rack", f"{deepest} mm of depth, and {kind.key} has {kind.depth_mm} mm"
         if units > kind.height_u:
             return "floor.rack", f"{number(units)}U, and {kind.key} has {kind.height_u}U"
+        if (upright := sum(model.is_vertical for model in pdus)) > 2 * VERTICAL_PLACES:
+            return (
+                "floor.pdu",
+                f"{upright} 0U PDUs, and a rack has places for {2 * VERTICAL_PLACES}",
+            )
         if load_w > self.limit_w:
             needed = ceil_div(load_w, 100) * 100
             return "floor.rack_kw", f"{kilowatts(needed)}, and a rack has {kilowatts(self.limit_w)}"
@@ -141,5 +158,5 @@ class Racking:
         pdu = self.request.pdu
         if pdu and not rack.model.contents:
             built = rack.built
-            for nth in range(1, self.pdus(rack.power_w) + 1):
+            for nth in range(1, self.pdus(rack.power_w, rack.feeds) + 1):
                 rack.add(Piece(Slot("", 1, "pdu", nth), pdu, built))

@@ -5,11 +5,13 @@ from typing import NamedTuple
 from fabricdesigner.generator.place import Placement
 from fabricdesigner.generator.racking import PlannedRack
 from fabricdesigner.generator.speeds import ceil_div
-from fabricdesigner.model.blueprint import FloorPlan
+from fabricdesigner.model.blueprint import FloorPlan, ObstaclePlan
+from fabricdesigner.model.positions import Box
 
 Row = list[PlannedRack | None]  # None is an empty place
 
 _CROSS_TRAY_MM = 4000  # at most this far apart
+_CLEARANCE_MM = 300
 _SHORTEST_ROW = 8
 
 
@@ -39,18 +41,51 @@ def set_out(placement: Placement, floor: FloorPlan, row_length: int, gap_mm: int
     """Give each rack its place. Rows stand back to back in pairs, across a hot aisle."""
     rows = _rows(placement, row_length)
     depth = max(rack.model.depth_mm for rack in placement.racks)
+    obstacles = [obstacle_box(plan) for plan in floor.obstacle]
     y_mm, lines = depth // 2, []
     for at, row in enumerate(rows):
         left = 0
         for place, rack in enumerate(row, 1):
             width = rack.model.width_mm if rack else gap_mm
+            while box := _first_in(
+                Box(left, y_mm - depth // 2, left + width, y_mm + depth // 2), obstacles
+            ):
+                left = box.right
             if rack:
                 rack.row, rack.place, rack.x_mm, rack.y_mm = at, place, left + width // 2, y_mm
                 rack.facing = "south" if at % 2 else "north"
             left += width
         lines.append(y_mm)
         y_mm += depth + round(1000 * (floor.cold_aisle_m if at % 2 else floor.hot_aisle_m))
-    return _trays([rack.x_mm for rack in placement.racks], lines)
+    trays = _trays([rack.x_mm for rack in placement.racks], lines)
+    solid = [obstacle_box(plan) for plan in floor.obstacle if plan.kind != "keep-out"]
+    return [*trays, *(run for tray in trays for box in solid for run in _bypass(tray, box))]
+
+
+def obstacle_box(plan: ObstaclePlan) -> Box:
+    left, top = round(plan.x_m * 1000), round(plan.y_m * 1000)
+    return Box(left, top, left + round(plan.width_m * 1000), top + round(plan.depth_m * 1000))
+
+
+def _first_in(place: Box, obstacles: list[Box]) -> Box | None:
+    return next((box for box in obstacles if box.overlaps(place)), None)
+
+
+def _bypass(tray: TrayRun, box: Box) -> list[TrayRun]:
+    """Three trays round the nearer side of what cuts a row's tray. Cross trays are many enough."""
+    y_mm = tray.y1_mm
+    if y_mm != tray.y2_mm or not box.overlaps(Box(*tray)):
+        return []
+    left, right = (
+        max(box.left - _CLEARANCE_MM, tray.x1_mm),
+        min(box.right + _CLEARANCE_MM, tray.x2_mm),
+    )
+    side = min(box.top - _CLEARANCE_MM, box.bottom + _CLEARANCE_MM, key=lambda y: abs(y - y_mm))
+    return [
+        TrayRun(left, y_mm, left, side),
+        TrayRun(left, side, right, side),
+        TrayRun(right, side, right, y_mm),
+    ]
 
 
 def _rows(placement: Placement, length: int) -> list[Row]:

@@ -12,7 +12,10 @@ from fabricdesigner.generator.layout import lay_out
 from fabricdesigner.generator.update_equipment import update_equipment
 from fabricdesigner.generator.update_links import update_links
 from fabricdesigner.model.blueprint import Blueprint
-from fabricdesigner.model.design import Design
+from fabricdesigner.model.design import Design, Ref
+from fabricdesigner.model.edits.general import delete
+from fabricdesigner.model.edits.room import add_obstacle
+from fabricdesigner.model.positions import box_of
 
 
 class Update(NamedTuple):
@@ -29,7 +32,7 @@ def update(design: Design, blueprint: Blueprint, catalog: Catalog) -> Update:
     old_layout = lay_out(design.blueprint, catalog)
     layout = lay_out(_settled_as(blueprint, old_layout.blueprint), catalog)
     old, new = build(old_layout), build(layout)
-    equipped = update_equipment(design, old, new, catalog)
+    equipped = update_equipment(_with_obstacles(design, old, new), old, new, catalog)
     result = _with_settings(update_links(design, equipped, old, new, layout), old, new)
     replugged = sum(link != design.links.get(key, link) for key, link in result.links.items())
     removed = len(design.links.keys() - result.links.keys())
@@ -48,6 +51,20 @@ def _settled_as(blueprint: Blueprint, old: Blueprint) -> Blueprint:
         floor=replace(floor, racks_per_row=floor.racks_per_row or old.floor.racks_per_row),
         network=replace(blueprint.network, compute=compute),
     )
+
+
+def _with_obstacles(design: Design, old: Design, new: Design) -> Design:
+    was, wanted = (
+        {(one.kind, box_of(one)) for one in made.obstacles.values()} for made in (old, new)
+    )
+    gone = [key for key, one in design.obstacles.items() if (one.kind, box_of(one)) in was - wanted]
+    design = delete(design, [Ref("obstacle", key) for key in gone])
+    for kind, box in sorted(wanted - was):
+        try:
+            design = add_obstacle(design, kind, box)
+        except FabricError as error:
+            raise FabricError(error.cause, "floor.obstacle") from None
+    return design
 
 
 def _with_settings(design: Design, old: Design, new: Design) -> Design:

@@ -55,6 +55,7 @@ class _Racker:
         self._design, self._new = design, new
         self._racks = {_rack_key(design, rack): rack.id for rack in design.racks.values()}
         self._overflow: list[int] = []
+        self._existing = [rack.id for rack in design.racks.values() if rack.existing]
 
     def add(self, device: Device) -> None:
         if device.mount is None:
@@ -62,6 +63,11 @@ class _Racker:
             return
         planned, model = self._new.racks[device.mount.rack], self._new.catalog.devices[device.model]
         key = _rack_key(self._new, planned)
+        # Racks that the site already has are filled before any is bought.
+        existing = () if key in self._racks or model.built_in else self._existing
+        if spare := self.draft.find_mount(model, existing):
+            self.draft.add_device(device, spare)
+            return
         if key not in self._racks:
             self._racks[key] = self.draft.add_rack(planned).id
         mount = self.draft.find_mount(
@@ -127,8 +133,20 @@ def _changed(design: Design, old: Design, new: Design) -> Design:
             devices[device.id] = replace(device, **changes) if changes else device
     before, after = ({rack.slot: rack for rack in one.racks.values()} for one in (old, new))
     for rack in design.racks.values():
-        if rack.limit_w == old.floor.rack_limit_w and rack.model in design.catalog.cabinets:
+        if (
+            rack.limit_w == old.floor.rack_limit_w
+            and rack.model in design.catalog.cabinets
+            and not rack.existing
+        ):
             racks[rack.id] = replace(rack, limit_w=new.floor.rack_limit_w)
+        for option in ("bayed", "top_down"):
+            if (
+                rack.slot in before
+                and rack.slot in after
+                and getattr(before[rack.slot], option)
+                != (value := getattr(after[rack.slot], option))
+            ):
+                racks[rack.id] = replace(racks[rack.id], **{option: value})
         as_planned = (
             rack.slot in before and rack.slot in after and rack.name == before[rack.slot].name
         )

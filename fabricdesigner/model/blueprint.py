@@ -8,6 +8,7 @@ from fabricdesigner.catalog.entry import Count
 from fabricdesigner.model.settings import Cabling
 
 Topology = Literal["rail-optimized", "rail-only", "top-of-rack"]
+ObstacleKind = Literal["wall", "column", "keep-out"]  # a tray may pass over a keep-out area
 NETWORKS = ("compute", "storage", "inband", "oob")
 NETWORK_NAMES = {
     "compute": "compute",
@@ -67,6 +68,16 @@ class Networks(Section, frozen=True, kw_only=True):
         return {name: plan for name in NETWORKS if (plan := getattr(self, name))}
 
 
+class ObstaclePlan(Section, frozen=True, kw_only=True):
+    """From its corner nearest the origin, which is the first rack's."""
+
+    x_m: Annotated[float, Meta(ge=-10_000, le=10_000)]
+    y_m: Annotated[float, Meta(ge=-10_000, le=10_000)]
+    width_m: Annotated[float, Meta(ge=0.01, le=1000)]
+    depth_m: Annotated[float, Meta(ge=0.01, le=1000)]
+    kind: ObstacleKind = "column"
+
+
 class FloorPlan(Section, frozen=True, kw_only=True):
     rack: str = "48u-800"
     rack_kw: Annotated[float, Meta(gt=0, le=1000)] = 45
@@ -75,6 +86,9 @@ class FloorPlan(Section, frozen=True, kw_only=True):
     hot_aisle_m: Annotated[float, Meta(gt=0, le=100)] = 1.2
     tray_height_m: Annotated[float, Meta(gt=0, le=20)] = 2.8
     pdu: str | None = None
+    bayed: bool = False
+    top_down: bool = False
+    obstacle: tuple[ObstaclePlan, ...] = ()
 
 
 class Names(Section, frozen=True, kw_only=True):

@@ -8,16 +8,20 @@ from msgspec import Meta, Struct
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.devices import DeviceType, Face, Lanes
 from fabricdesigner.catalog.entry import Count, Whole
+from fabricdesigner.catalog.parts import Medium
 from fabricdesigner.catalog.racks import RackType
-from fabricdesigner.model.blueprint import Blueprint, Topology
-from fabricdesigner.model.settings import Cabling, Floor
+from fabricdesigner.model.blueprint import Blueprint, ObstacleKind, Topology
+from fabricdesigner.model.settings import Cabling, Floor, Pricing
 
 # "other" is a switch that has no tier yet, or a part of a rack-scale system that needs none.
 Role = Literal[
-    "node", "leaf", "spine", "core", "manager", "storage", "service", "pdu", "site", "other"
-]
+    "node", "leaf", "spine", "core", "manager", "storage", "service",
+    "pdu", "panel", "site", "other",
+]  # fmt: skip
 TIERS: dict[str, int] = {"leaf": 1, "spine": 2, "core": 3}
 Facing = Literal["north", "east", "south", "west"]  # north is up the page, towards lesser y
+
+Side = Literal["left", "right"]
 
 FLOOR_REACH_MM = 100_000_000
 Distance = Annotated[int, Meta(ge=1, le=FLOOR_REACH_MM)]
@@ -27,12 +31,18 @@ Coordinate = Annotated[int, Meta(ge=-FLOOR_REACH_MM, le=FLOOR_REACH_MM)]
 class Ref(NamedTuple):
     """Something that can be selected, deleted or named by a finding."""
 
-    kind: Literal["rack", "device", "link", "tray"]
+    kind: Literal["rack", "device", "link", "tray", "trunk", "hall", "obstacle"]
     id: int
 
 
 class Item(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
     pass
+
+
+class Feeds(Item, frozen=True):
+    count: Annotated[int, Meta(ge=1, le=32)]
+    each_w: Count
+    spare: Annotated[int, Meta(ge=0, le=31)] = 1  # how many may fail: 1 for N+1, half for 2N
 
 
 class Rack(Item, frozen=True):
@@ -44,12 +54,25 @@ class Rack(Item, frozen=True):
     limit_w: Count
     facing: Facing = "north"  # where its front looks
     slot: str = ""  # what the generator knows it by
+    row: str = ""
+    top_down: bool = False  # U1 is at the top
+    bayed: bool = False  # cables may pass through its sides to a bayed neighbour
+    locked: bool = False  # against optimize
+    reserved: tuple[Count, ...] = ()  # units, counted from the bottom, that must stay free
+    feeds: Feeds | None = None  # by default, its PDUs with one to spare
+    # A rack that was there before the design never moves, and stays off the bill.
+    existing: bool = False
+    occupied: tuple[Count, ...] = ()  # units, counted from the bottom, that it came with
+    present_w: Whole = 0
 
 
 class Mount(Item, frozen=True):
     rack: int
     position: Whole  # half units from the bottom of the rack to the bottom of the device
     face: Face = "front"  # the rack face that the device's own front is on
+    # Of a half-width or 0U device, as seen from the rack's front. A 0U device takes no unit,
+    # and its position is only its place on that side.
+    side: Side | None = None
 
 
 class Slot(NamedTuple):
@@ -71,6 +94,7 @@ class Device(Item, frozen=True):
     plane: Count = 1
     rails: tuple[Count, ...] = ()  # those that a leaf serves; empty for any
     number: Whole = 0  # its place among those of its role, from 1; 0 until generated or wired
+    locked: bool = False  # against optimize
 
     @property
     def slot(self) -> Slot:
@@ -84,6 +108,21 @@ class End(Struct, frozen=True, array_like=True, gc=False, order=True):
     lanes: Lanes
 
 
+class Pin(Item, frozen=True):
+    """The user's choice, which the solver keeps or reports as an error."""
+
+    part: str = ""  # a cable's or module's part number, a family's key, or a medium
+    length_mm: Distance | None = None  # to order
+
+
+class Passage(Struct, frozen=True, array_like=True, gc=False):
+    """A trunk position that a link passes."""
+
+    trunk: int
+    position: Whole  # from 0
+    backwards: bool = False  # entered at the trunk's Z end
+
+
 class Link(Item, frozen=True):
     """End A is the lower tier."""
 
@@ -92,10 +131,37 @@ class Link(Item, frozen=True):
     z: End
     gbps: Whole  # 0 where it is not known
     length_mm: Distance | None = None  # stated, where the route is outside the design
+    pin: Pin | None = None
+    via: tuple[Passage, ...] = ()  # in order from end A
+
+
+class Trunk(Item, frozen=True):
+    """Its positions take consecutive ports of a panel at each end."""
+
+    id: int
+    number: Count  # on its label
+    family: str
+    a_panel: int
+    a_port: Whole  # the first, from 0
+    z_panel: int
+    z_port: Whole
+
+
+class Held(Item, frozen=True):
+    """How a link's cable was issued. It stays so for as long as that still fits."""
+
+    id: int  # of the link
+    cable: int
+    a: End
+    z: End
+    part: str = ""
+    module_a: str = ""
+    module_z: str = ""
+    trays: tuple[int, ...] = ()
 
 
 class Tray(Item, frozen=True):
-    """A straight run, along x or along y."""
+    """A straight run along x or y; or, with a stated length, a duct that joins two trays."""
 
     id: int
     x1_mm: Coordinate
@@ -103,6 +169,36 @@ class Tray(Item, frozen=True):
     x2_mm: Coordinate
     y2_mm: Coordinate
     height_mm: Count
+    width_mm: Count = 300
+    depth_mm: Count = 100
+    levels: Annotated[int, Meta(ge=1, le=100)] = 1  # stacked above `height_mm`
+    media: tuple[Medium, ...] = ()  # those that it may carry; empty for any
+    length_mm: Distance | None = None
+
+    @property
+    def area_mm2(self) -> int:
+        return self.width_mm * self.depth_mm * self.levels
+
+
+class Hall(Item, frozen=True):
+    """All halls share one plan, and a rack is in the one that holds its centre."""
+
+    id: int
+    name: str
+    left_mm: Coordinate
+    top_mm: Coordinate
+    right_mm: Coordinate
+    bottom_mm: Coordinate
+    limit_w: Whole = 0  # 0 for none
+
+
+class Obstacle(Item, frozen=True):
+    id: int
+    kind: ObstacleKind
+    left_mm: Coordinate
+    top_mm: Coordinate
+    right_mm: Coordinate
+    bottom_mm: Coordinate
 
 
 class Network(Item, frozen=True):
@@ -113,17 +209,24 @@ class Design(Struct, frozen=True, kw_only=True, dict=True):
     """Immutable: an edit makes a new one, and shares every dictionary that it leaves alone."""
 
     name: str = "Untitled"
-    next_id: int = 1  # racks, devices and trays share one series; no id is ever reused
+    next_id: int = 1  # all but links share one series; no id is ever reused
     next_link_id: int = 1
+    next_trunk_number: Count = 1
     floor: Floor = Floor()
     cabling: Cabling = Cabling()
+    pricing: Pricing = Pricing()
     networks: dict[str, Network] = {}
+    waivers: dict[str, str] = {}  # a note, by the key of the finding
     blueprint: Blueprint | None = None
     catalog: Catalog = Catalog()
+    halls: dict[int, Hall] = {}
+    obstacles: dict[int, Obstacle] = {}
     racks: dict[int, Rack] = {}
     trays: dict[int, Tray] = {}
     devices: dict[int, Device] = {}
+    trunks: dict[int, Trunk] = {}
     links: dict[int, Link] = {}
+    holds: dict[int, Held] = {}
 
     def __repr__(self) -> str:
         return f"<Design {self.name!r}: {len(self.devices)} devices, {len(self.links)} links>"
@@ -153,11 +256,14 @@ class Design(Struct, frozen=True, kw_only=True, dict=True):
         return found
 
     def name_of(self, ref: Ref) -> str:
-        if ref.kind == "rack":
-            return self.racks[ref.id].name
-        if ref.kind == "device":
-            return self.devices[ref.id].name
-        return link_label(ref.id) if ref.kind == "link" else f"tray {ref.id}"
+        one = getattr(self, ref.kind + "s")[ref.id]
+        if isinstance(one, Rack | Device | Hall):
+            return one.name
+        if isinstance(one, Trunk):
+            return trunk_label(one)
+        if isinstance(one, Obstacle):
+            return f"{one.kind} {one.id}"
+        return link_label(ref.id) if isinstance(one, Link) else f"tray {ref.id}"
 
     def has(self, ref: Ref) -> bool:
         return ref.id in getattr(self, ref.kind + "s")
@@ -169,3 +275,7 @@ def link_label(link_id: int) -> str:
 
 def cable_label(cable_id: int) -> str:
     return f"C{cable_id:06}"
+
+
+def trunk_label(trunk: Trunk) -> str:
+    return f"T{trunk.number:04}"

@@ -61,8 +61,11 @@ class History:
     def _go(self, to: int) -> None:
         # An id may already be on a printed label, so undo never hands it out again.
         left, step = self.design, self._steps[to]
-        design = step.design
-        if left.next_id > design.next_id or left.next_link_id > design.next_link_id:
-            design = replace(design, next_id=left.next_id, next_link_id=left.next_link_id)
+        ahead = {
+            counter: getattr(left, counter)
+            for counter in ("next_id", "next_link_id", "next_trunk_number")
+            if getattr(left, counter) > getattr(step.design, counter)
+        }
+        design = replace(step.design, **ahead) if ahead else step.design
         self._steps[to] = step._replace(design=design)
         self._at = to

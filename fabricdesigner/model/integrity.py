@@ -2,7 +2,7 @@
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.catalog.checks import check_entry
-from fabricdesigner.model.design import TIERS, Design, link_label
+from fabricdesigner.model.design import TIERS, Design, link_label, trunk_label
 from fabricdesigner.model.edits.devices import check_mount
 from fabricdesigner.model.naming import check_names
 from fabricdesigner.model.ports import lane_mask
@@ -17,16 +17,21 @@ def check_design(design: Design) -> None:
     for rack in design.racks.values():
         if rack.model not in design.catalog.racks:
             raise FabricError(f"its model '{rack.model}' is not in the file", f"rack {rack.name}")
+        if max((*rack.reserved, *rack.occupied), default=0) > design.rack_type(rack.id).height_u:
+            raise FabricError("reserves or occupies a unit above its top", f"rack {rack.name}")
+        if rack.feeds and rack.feeds.spare >= rack.feeds.count:
+            raise FabricError("not all of its feeds can be spare", f"rack {rack.name}")
     for tray in design.trays.values():
-        if tray.x1_mm != tray.x2_mm and tray.y1_mm != tray.y2_mm:
+        if tray.x1_mm != tray.x2_mm and tray.y1_mm != tray.y2_mm and not tray.length_mm:
             raise FabricError("must run along x or along y", f"tray {tray.id}")
     _check_devices(design)
     _check_links(design)
+    _check_trunks(design)
 
 
 def _check_catalog(design: Design) -> None:
     catalog = design.catalog
-    for section in ("devices", "racks", "modules", "assemblies", "fibres"):
+    for section in ("devices", "racks", "modules", "assemblies", "fibres", "trunks"):
         for key, entry in getattr(catalog, section).items():
             if key != entry.key:
                 raise FabricError(f"holds the entry '{entry.key}'", f"catalog.{section}.{key}")
@@ -35,7 +40,18 @@ def _check_catalog(design: Design) -> None:
 
 def _check_ids(design: Design) -> None:
     for counter, ids in (
-        ("next_id", [*design.racks, *design.devices, *design.trays]),
+        (
+            "next_id",
+            [
+                *design.racks,
+                *design.devices,
+                *design.trays,
+                *design.trunks,
+                *design.halls,
+                *design.obstacles,
+            ],
+        ),
+        ("next_trunk_number", [trunk.number for trunk in design.trunks.values()]),
         ("next_link_id", list(design.links)),
     ):
         if min(ids, default=1) < 1 or max(ids, default=0) >= getattr(design, counter):
@@ -79,3 +95,25 @@ def _check_links(design: Design) -> None:
             else:
                 continue
             raise FabricError(cause, f"link {link_label(link.id)}")
+
+
+def _check_trunks(design: Design) -> None:
+    taken: set[tuple[int, int]] = set()
+    for trunk in design.trunks.values():
+        place = f"trunk {trunk_label(trunk)}"
+        if trunk.family not in design.catalog.trunks:
+            raise FabricError(f"its kind '{trunk.family}' is not in the file", place)
+        for panel, first in ((trunk.a_panel, trunk.a_port), (trunk.z_panel, trunk.z_port)):
+            if panel not in design.devices or design.devices[panel].role != "panel":
+                raise FabricError(f"its panel, id {panel}, does not exist", place)
+            last = first + design.catalog.trunks[trunk.family].positions
+            ports = {(panel, port) for port in range(first, min(last, first + 10_000))}
+            if ports & taken or last > len(design.device_type(panel).cages):
+                raise FabricError(f"{design.devices[panel].name} has no such free ports", place)
+            taken |= ports
+    for link in design.links.values() if any(link.via for link in design.links.values()) else ():
+        for passage in link.via:
+            passed = design.trunks.get(passage.trunk)
+            if passed is None or passage.position >= design.catalog.trunks[passed.family].positions:
+                cause = f"it passes trunk {passage.trunk} at a position that does not exist"
+                raise FabricError(cause, f"link {link_label(link.id)}")

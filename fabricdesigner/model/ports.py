@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from fabricdesigner.catalog.devices import Cage, Mode
 from fabricdesigner.catalog.entry import Protocol
 from fabricdesigner.model.design import Design, Device, End, Link
+from fabricdesigner.model.settings import Layer
 
 
 def cage_of(design: Design, end: End) -> Cage:
@@ -62,6 +63,14 @@ def link_rail(design: Design, link: Link) -> int:
     if len(device.rails) == 1 and forwards(design, link.a):
         return device.rails[0]
     return design.device_type(device.id).rail_at(link.a.cage, link.a.lane)
+
+
+def link_layer(design: Design, link: Link) -> Layer:
+    if design.devices[link.z.device].role == "site":
+        return "site"
+    if not forwards(design, link.a):
+        return "host-leaf"
+    return "spine-core" if design.devices[link.z.device].role == "core" else "leaf-spine"
 
 
 def cage_links(design: Design, device_id: int) -> dict[str, list[tuple[End, Link]]]:

@@ -4,28 +4,81 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from fabricdesigner.catalog.entry import Count
-from fabricdesigner.catalog.parts import Medium
+from fabricdesigner.catalog.entry import Amount, Count, Whole
+from fabricdesigner.catalog.parts import Length, Medium
 
 Allowance = Annotated[float, Meta(ge=0, le=100)]
+Fraction = Annotated[float, Meta(ge=0, le=1)]
+Fill = Annotated[float, Meta(ge=0.01, le=1)]
+Layer = Literal["host-leaf", "leaf-spine", "spine-core", "site"]
 
 
-class Cabling(Struct, frozen=True, kw_only=True):
-    """The blueprint's [cabling] table, which a design keeps as it is.
+class Setting(Struct, frozen=True, kw_only=True):
+    """Defaults are saved too, so that a later release cannot change a saved design."""
 
-    Defaults are saved too, so that a later release cannot change a saved design's lengths.
-    """
+
+class MediaLimit(Setting, frozen=True, kw_only=True):
+    """Narrows the media of one network, one tier of links, or one tier of one network."""
+
+    media: tuple[Medium, ...]
+    network: Literal["compute", "storage", "inband", "oob"] | None = None
+    tier: Layer | None = None
+
+
+class StockLengths(Setting, frozen=True, kw_only=True):
+    """The only lengths to order, in metres. A medium with none listed may have any."""
+
+    dac: tuple[Length, ...] = ()
+    acc: tuple[Length, ...] = ()
+    aoc: tuple[Length, ...] = ()
+    mm: tuple[Length, ...] = ()
+    sm: tuple[Length, ...] = ()
+    tp: tuple[Length, ...] = ()
+
+
+class Cabling(Setting, frozen=True, kw_only=True):
+    """The blueprint's [cabling] table, which a design keeps as it is."""
 
     media: tuple[Medium, ...] = ("dac", "acc", "aoc", "mm", "sm")  # twisted pair always is
+    limit: tuple[MediaLimit, ...] = ()
+    stock_m: StockLengths = StockLengths()
     objective: Literal["cost", "power"] = "cost"
-    spares: Annotated[float, Meta(ge=0, le=1)] = 0.02
+    spares: Fraction = 0.02
     port_to_side_m: Allowance = 0.4  # at each end
     plinth_m: Allowance = 0.1
+    riser: Literal["rear", "front", "both"] = "rear"  # a port on the other face adds the depth
+    top_to_tray_m: Allowance | None = None  # by default, from the heights of rack and tray
+    tray_pitch_m: Allowance = 0.3  # between the levels of a stack
     copper_slack_m: Allowance = 0.4  # at each end
     fibre_slack_m: Allowance = 0.75  # at each end
-    slack_fraction: Annotated[float, Meta(ge=0, le=1)] = 0  # of the whole route, on top
+    slack_fraction: Fraction = 0  # of the whole route, on top
+    tray_fill: Fill = 0.5  # beyond this a tray is full
+    new_tray_fill: Fill = 0.25  # what new trays are sized for
 
 
-class Floor(Struct, frozen=True, kw_only=True):
+class Floor(Setting, frozen=True, kw_only=True):
     rack_limit_w: Count = 45_000  # for racks that are added
     tray_height_mm: Count = 2800  # for trays that are added
+    tile_mm: Annotated[int, Meta(ge=100, le=5000)] = 600
+    automatic_trays: bool = True  # run trays out to racks that have none overhead
+    row_limits_w: dict[str, Whole] = {}
+
+
+class Extra(Setting, frozen=True, kw_only=True):
+    """A free line of the bill, such as support or labour."""
+
+    description: str
+    quantity: Count = 1
+    unit_price: Amount | None = None
+    network: str = ""
+
+
+class Pricing(Setting, frozen=True, kw_only=True):
+    """Prices here are in `currency`; the catalog's are in US dollars."""
+
+    currency: str = "USD"
+    per_usd: Annotated[float, Meta(gt=0, le=1e9)] = 1
+    prices: dict[str, Amount] = {}  # by part number, order code or catalog key
+    discounts: dict[str, Fraction] = {}  # likewise, or by kind, or for "all"
+    supplied: tuple[str, ...] = ()  # by the customer: counted, and not charged
+    extras: tuple[Extra, ...] = ()

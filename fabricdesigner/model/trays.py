@@ -1,6 +1,6 @@
 """The trays that cables can use: those in the design, and runs out to racks that have none."""
 
-from itertools import groupby
+from itertools import count, groupby
 
 from fabricdesigner.model.design import Design, Rack, Tray
 
@@ -34,11 +34,15 @@ def nearest_tray(trays: list[Tray], at: Point) -> tuple[int, Point, Tray]:
 def all_trays(design: Design) -> list[Tray]:
     """The design's trays, then automatic ones, which have negative ids and follow the racks."""
     trays = list(design.trays.values())
+    if not design.floor.automatic_trays:
+        return trays
+    ducts = [tray for tray in trays if tray.length_mm]
+    trays = [tray for tray in trays if not tray.length_mm]
     rows = _rows(_unserved(design, trays))
-    height = design.floor.tray_height_mm
+    height, ids = design.floor.tray_height_mm, count(-1, -1)
 
     def lay(start: Point, end: Point) -> None:
-        trays.append(Tray(len(design.trays) - len(trays) - 1, *start, *end, height))
+        trays.append(Tray(next(ids), *start, *end, height))
 
     while rows:
         if not trays:
@@ -56,7 +60,7 @@ def all_trays(design: Design) -> list[Tray]:
                     lay(start, stop)
         if row[0] != row[1]:
             lay(*row)
-    return trays
+    return trays + ducts
 
 
 def _unserved(design: Design, trays: list[Tray]) -> list[Rack]:

@@ -8,6 +8,7 @@ from fabricdesigner.analysis.planes import Plane
 from fabricdesigner.analysis.result import BillLine, NetworkMetrics, RackTotals
 from fabricdesigner.model.design import Design, Ref
 from fabricdesigner.model.ports import end_label
+from fabricdesigner.model.tray_load import Stretch
 
 
 class Facts(NamedTuple):
@@ -19,6 +20,7 @@ class Facts(NamedTuple):
     networks: dict[str, NetworkMetrics]
     racks: dict[int, RackTotals]
     bill: list[BillLine]
+    stretches: list[Stretch]
 
     def link_refs(self, rows: list[int]) -> tuple[Ref, ...]:
         return tuple(Ref("link", self.table.ids[row]) for row in rows)

@@ -6,6 +6,9 @@ from fabricdesigner.analysis.cage_group import Misfit
 from fabricdesigner.analysis.result import Finding
 from fabricdesigner.analysis.rules.facts import Facts
 from fabricdesigner.basics.words import counted, listed, metres
+from fabricdesigner.catalog.parts import Fibre
+
+_INFINIBAND_MM = 50_000
 
 
 def unserved_links(facts: Facts) -> Iterator[Finding]:
@@ -38,11 +41,64 @@ def doubtful_parts(facts: Facts) -> Iterator[Finding]:
             message=f"The maker no longer sells {listed(retired)}.",
             remedy="Confirm that there is stock, or choose a current model.",
         )
-    marked = [line.part for line in facts.bill if set(line.marks) - {"retired"}]
+    marked = [
+        line.part for line in facts.bill if set(line.marks) - {"retired", "customer-supplied"}
+    ]
     if marked:
         yield Finding(
             rule="unverified-part",
             severity="info",
             message=f"The bill marks {listed(marked)} as generic, unverified or to be confirmed.",
             remedy="Check the marked lines with your supplier before you order.",
+        )
+
+
+def long_infiniband(facts: Facts) -> Iterator[Finding]:
+    """One finding for each network."""
+    table, cables = facts.table, facts.cables
+    lengths = cables.columns.routed_mm
+    if cables.cords:
+        lengths = [_whole_mm(facts, row) or length for row, length in enumerate(lengths)]
+    by_network: dict[str, list[int]] = {}
+    for row in [row for row, length in enumerate(lengths) if length > _INFINIBAND_MM]:
+        port = table.ports[table.z.port[row]]
+        if port.forwards and port.model.protocol == "infiniband":
+            by_network.setdefault(facts.design.devices[table.z.device[row]].network, []).append(row)
+    for rows in by_network.values():
+        longest = max(rows, key=lengths.__getitem__)
+        yield Finding(
+            rule="long-infiniband",
+            severity="warning",
+            message=f"NVIDIA advises InfiniBand paths within {metres(_INFINIBAND_MM)}. Longer "
+            "than that: "
+            f"{counted(len(rows), 'link')}, up to {metres(lengths[longest])} for "
+            f"{facts.link_text(longest)}.",
+            remedy="Bring the racks closer, or accept the added latency.",
+            refs=facts.link_refs(rows),
+        )
+
+
+def _whole_mm(facts: Facts, row: int) -> int:
+    link, cables = facts.table.links[row], facts.cables
+    cords = cables.cords.get(link.id, ())
+    trunks = [cables.trunks[passage.trunk] for passage in link.via] if cords else []
+    return sum(segment.routed_mm for segment in (*cords, *trunks))
+
+
+def splitter_legs(facts: Facts) -> Iterator[Finding]:
+    entries, parts = facts.cables.parts.entries, facts.cables.columns.part
+    splitters = {
+        at
+        for at, one in enumerate(entries)
+        if isinstance(one, Fibre) and one.tails > one.heads and one.head == one.tail
+    }
+    if rows := [row for row, part in enumerate(parts if splitters else ()) if part in splitters]:
+        gbps = facts.table.links[rows[0]].gbps
+        yield Finding(
+            rule="splitter-leg",
+            severity="info",
+            message="A module on a splitter's leg lights only that leg's lanes, so it runs at "
+            f"{gbps}G: {counted(len(rows), 'link')}.",
+            remedy="Set the switch ports to the same split; it is not detected.",
+            refs=facts.link_refs(rows),
         )

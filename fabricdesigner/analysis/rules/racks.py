@@ -1,11 +1,12 @@
-"""Racks over their limits."""
+"""Racks over their limits, short of feeds, or moving air the wrong way."""
 
 from collections.abc import Iterator
 
-from fabricdesigner.analysis.result import Finding
+from fabricdesigner.analysis.result import Finding, Severity
 from fabricdesigner.analysis.rules.facts import Facts
-from fabricdesigner.basics.words import kilowatts
+from fabricdesigner.basics.words import counted, kilowatts, listed
 from fabricdesigner.model.design import Ref
+from fabricdesigner.model.loads import feeds_of
 
 
 def rack_limits(facts: Facts) -> Iterator[Finding]:
@@ -28,4 +29,65 @@ def rack_limits(facts: Facts) -> Iterator[Finding]:
                 f"and its limit is {totals.limit_kg:,} kg.",
                 remedy="Move equipment to another rack.",
                 refs=refs,
+            )
+
+
+def power_feeds(facts: Facts) -> Iterator[Finding]:
+    design = facts.design
+    for key, totals in facts.racks.items():
+        feeds = feeds_of(design, key)
+        if feeds is None:
+            continue
+        name, draw = design.racks[key].name, kilowatts(totals.power_w)
+        left_w = (feeds.count - feeds.spare) * feeds.each_w
+        models = (design.catalog.devices[device.model] for device in design.rack_devices[key])
+        hungriest = max(models, key=lambda model: model.feeds, default=None)
+        severity: Severity = "warning"
+        if totals.power_w > feeds.count * feeds.each_w:
+            severity = "error"
+            message = (
+                f"Rack {name} draws {draw}, and its feeds give "
+                f"{kilowatts(feeds.count * feeds.each_w)}."
+            )
+        elif totals.power_w > left_w:
+            message = (
+                f"Rack {name} draws {draw}; with {counted(feeds.spare, 'feed')} down, the rest "
+                f"give {kilowatts(left_w)}."
+            )
+        elif hungriest and hungriest.feeds > feeds.count:
+            message = (
+                f"{hungriest.name} needs {hungriest.feeds} feeds to stand the loss of one, and "
+                f"rack {name} has {feeds.count}."
+            )
+        else:
+            continue
+        remedy = "Add a feed or a PDU, or move equipment to another rack."
+        yield Finding(
+            rule="rack-feeds",
+            severity=severity,
+            message=message,
+            remedy=remedy,
+            refs=(Ref("rack", key),),
+        )
+
+
+def airflow(facts: Facts) -> Iterator[Finding]:
+    design = facts.design
+    for key, devices in design.rack_devices.items():
+        backwards = [
+            device
+            for device in devices
+            if device.mount
+            and (model := design.catalog.devices[device.model]).airflow != "none"
+            and not model.built_in
+            and device.mount.face != model.usual_face
+        ]
+        if backwards:
+            yield Finding(
+                rule="airflow",
+                severity="warning",
+                message=f"In rack {design.racks[key].name}, "
+                f"{listed([one.name for one in backwards])} would draw air from the hot aisle.",
+                remedy="Turn the device round, or order it with the other airflow.",
+                refs=tuple(Ref("device", device.id) for device in backwards),
             )

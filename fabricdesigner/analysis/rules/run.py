@@ -1,36 +1,59 @@
 """Every rule, and the order in which their findings are shown."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from typing import get_args
 
 from msgspec.structs import replace
 
 from fabricdesigner.analysis.result import Finding, Severity
-from fabricdesigner.analysis.rules import breakouts, fabric, hosts, parts, racks
+from fabricdesigner.analysis.rules import breakouts, fabric, hosts, parts, racks, room, structured
 from fabricdesigner.analysis.rules.facts import Facts
 
 RULES: tuple[Callable[[Facts], Iterator[Finding]], ...] = (
     parts.unserved_links,
     breakouts.breakout_limits,
+    structured.trunks,
+    structured.panel_paths,
     racks.rack_limits,
+    racks.power_feeds,
+    room.shared_power,
     hosts.nics,
     fabric.split_fabrics,
     fabric.missing_uplinks,
     hosts.support_ports,
     fabric.stray_switches,
     fabric.subnet_manager,
+    racks.airflow,
+    room.tray_fill,
+    room.racks_outside,
+    room.blocked_trays,
+    parts.long_infiniband,
+    parts.splitter_legs,
     parts.doubtful_parts,
 )
 MOST_OF_A_RULE = 100  # further ones are folded into a single finding
 
 
 def findings(facts: Facts) -> list[Finding]:
-    by_rule: dict[tuple[str, Severity], list[Finding]] = {}
+    """Errors first, and waived findings last."""
+    by_rule: dict[tuple[str, Severity, bool], list[Finding]] = {}
     for rule in RULES:
         for finding in rule(facts):
-            by_rule.setdefault((finding.rule, finding.severity), []).append(finding)
-    shown = [finding for alike in by_rule.values() for finding in _folded(alike)]
-    return sorted(shown, key=lambda finding: get_args(Severity).index(finding.severity))
+            finding = _keyed(facts, finding)
+            by_rule.setdefault((finding.rule, finding.severity, bool(finding.waiver)), []).append(
+                finding
+            )
+    shown = [_keyed(facts, finding) for alike in by_rule.values() for finding in _folded(alike)]
+    return sorted(shown, key=lambda one: (bool(one.waiver), get_args(Severity).index(one.severity)))
+
+
+def _keyed(facts: Facts, finding: Finding) -> Finding:
+    """The key stands for the rule and its objects, so a waiver lapses if the fault spreads."""
+    subject = repr(sorted(map(tuple, finding.refs))) if finding.refs else finding.message
+    digest = hashlib.sha256(f"{finding.severity} {subject}".encode(errors="replace")).hexdigest()
+    key = f"{finding.rule}:{digest[:16]}"
+    return replace(finding, key=key, waiver=facts.design.waivers.get(key, finding.waiver))
 
 
 def _folded(alike: list[Finding]) -> list[Finding]:

@@ -12,7 +12,13 @@ from fabricdesigner.catalog.devices import DeviceType
 from fabricdesigner.model.design import TIERS, Design, Device, Link, Mount, Network, Role
 from fabricdesigner.model.naming import first_free, names_of
 from fabricdesigner.model.ports import forwards
-from fabricdesigner.model.positions import in_the_way, unit_span, units_of
+from fabricdesigner.model.positions import (
+    VERTICAL_PLACES,
+    blocked_unit,
+    in_the_way,
+    unit_number,
+    units_of,
+)
 
 UNASSIGNED_NAME = "switch{n:02}"
 
@@ -31,14 +37,22 @@ def check_mount(
             f"{model.name} is {model.depth_mm} mm deep, and rack {rack.name} "
             f"only {rack_type.depth_mm} mm"
         )
+    if bool(mount.side) != (model.is_half_width or model.is_vertical):
+        takes = "takes the whole width" if mount.side else "goes on the left or the right side"
+        raise FabricError(f"{model.name} {takes} of a rack")
+    if model.is_vertical and not 0 <= mount.position < VERTICAL_PLACES:
+        raise FabricError(f"each side of a rack has {VERTICAL_PLACES} places for 0U items")
     if mount.position < 0 or mount.position + model.half_units > 2 * rack_type.height_u:
         raise FabricError(
             f"{model.name} needs {number(model.height_u)}U, and would stick out of "
             f"rack {rack.name}, which has U1 to U{rack_type.height_u}"
         )
+    if unit := blocked_unit(rack, mount, model):
+        kept = "is reserved" if unit in rack.reserved else "holds equipment that was there before"
+        raise FabricError(f"U{unit_number(design, rack.id, unit - 1)} of rack {rack.name} {kept}")
     if other := in_the_way(design, mount, model, ignoring):
-        low, high = units_of(design, other) or unit_span(design, mount, model)
-        span = f"U{low}" if low == high else f"U{low} to U{high}"
+        low, high = units_of(design, other) or (None, None)
+        span = "that place" if low is None else f"U{low}" if low == high else f"U{low} to U{high}"
         raise FabricError(f"{other.name} already takes {span} of rack {rack.name}")
 
 
@@ -74,6 +88,12 @@ def move_devices(design: Design, mounts: Mapping[int, Mount]) -> Design:
             raise FabricError(f"{device.name} is built into its rack; move the whole rack")
         check_mount(changed, mounts[key], design.device_type(key), {key})
     return changed
+
+
+def lock_devices(design: Design, device_ids: Collection[int], locked: bool) -> Design:
+    changing = [design.devices[key] for key in device_ids if design.devices[key].locked != locked]
+    changed = {device.id: replace(device, locked=locked) for device in changing}
+    return replace(design, devices=design.devices | changed) if changed else design
 
 
 def set_role(
@@ -126,4 +146,7 @@ def lower_end_first(design: Design, link: Link) -> Link:
         else 0
         for end in (link.a, link.z)
     )
-    return replace(link, a=link.z, z=link.a) if a > z else link
+    if a <= z:
+        return link
+    via = tuple(replace(one, backwards=not one.backwards) for one in reversed(link.via))
+    return replace(link, a=link.z, z=link.a, via=via)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.model.design import Design, Ref
+from fabricdesigner.model.edits.trunks import run_directly
 from fabricdesigner.model.integrity import check_design
 from fabricdesigner.model.naming import checked_name
 from fabricdesigner.model.settings import Cabling, Floor
@@ -41,6 +42,18 @@ def set_price(design: Design, part: str, price_usd: float | None) -> Design:
     return replace(design, catalog=replace(design.catalog, prices=prices))
 
 
+def waive(design: Design, key: str, note: str) -> Design:
+    """Accept the finding with this key, for the reason in the note."""
+    if not note.strip():
+        raise FabricError("a waiver needs a note that says why")
+    return replace(design, waivers=design.waivers | {key: note.strip()})
+
+
+def withdraw_waiver(design: Design, key: str) -> Design:
+    waivers = {other: note for other, note in design.waivers.items() if other != key}
+    return design if waivers == design.waivers else replace(design, waivers=waivers)
+
+
 def refresh_catalog(design: Design, catalog: Catalog) -> Design:
     """Take a newer catalog's figures. Entries that it lacks, and the design's prices, stay."""
     old = design.catalog
@@ -50,6 +63,7 @@ def refresh_catalog(design: Design, catalog: Catalog) -> Design:
         modules=old.modules | catalog.modules,
         assemblies=old.assemblies | catalog.assemblies,
         fibres=old.fibres | catalog.fibres,
+        trunks=old.trunks | catalog.trunks,
         prices=old.prices | catalog.prices,
     ).keeping(old.devices, old.racks)
     if merged == old:
@@ -63,7 +77,7 @@ def refresh_catalog(design: Design, catalog: Catalog) -> Design:
 
 
 def rename(design: Design, ref: Ref, name: str) -> Design:
-    """Rename a rack or a device."""
+    """Rename a rack, a device or a hall."""
     name = checked_name(name)
     if name == design.name_of(ref):
         return design
@@ -75,10 +89,13 @@ def rename(design: Design, ref: Ref, name: str) -> Design:
 
 
 def delete(design: Design, refs: Collection[Ref]) -> Design:
-    """Delete objects with all that hangs on them: a rack's devices, and a device's links."""
+    """Delete objects with all that hangs on them: a rack's devices, and a device's links.
+
+    Links that passed a deleted panel or trunk stay, and run directly.
+    """
     gone = {
         kind: {ref.id for ref in refs if ref.kind == kind and design.has(ref)}
-        for kind in ("rack", "device", "link", "tray")
+        for kind in ("rack", "device", "link", "tray", "trunk", "hall", "obstacle")
     }
     for device in (design.devices[one] for one in gone["device"]):
         fixed = design.catalog.devices[device.model].built_in
@@ -89,6 +106,21 @@ def delete(design: Design, refs: Collection[Ref]) -> Design:
         gone["device"].update(device.id for device in design.rack_devices[rack_id])
     for device_id in gone["device"]:
         gone["link"].update(link.id for link in design.device_links[device_id])
+    gone["trunk"].update(
+        trunk.id
+        for trunk in design.trunks.values()
+        if {trunk.a_panel, trunk.z_panel} & gone["device"]
+    )
+    design = run_directly(
+        design,
+        [
+            link.id
+            for link in design.links.values()
+            if any(one.trunk in gone["trunk"] for one in link.via)
+        ]
+        if gone["trunk"]
+        else [],
+    )
     changes = {
         kind + "s": {key: one for key, one in getattr(design, kind + "s").items() if key not in ids}
         for kind, ids in gone.items()

@@ -1,14 +1,18 @@
 """Linking two ports by hand."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import suggestion
+from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.devices import Cage, Mode
 from fabricdesigner.catalog.entry import PROTOCOL_NAMES, Protocol
+from fabricdesigner.catalog.parts import MEDIA
 from fabricdesigner.catalog.speeds import Pairing, pairings
-from fabricdesigner.model.design import Design, End, Link, Role
+from fabricdesigner.model.design import Design, End, Link, Pin, Role
 from fabricdesigner.model.edits.devices import lower_end_first, set_role
 from fabricdesigner.model.ports import PortBook, cage_links, cage_of, end_label, forwards, mode_of
 
@@ -33,6 +37,10 @@ def plan_link(design: Design, one: Spot, other: Spot, gbps: int | None = None) -
     if (one.device, one.cage) == (other.device, other.cage):
         raise FabricError("a link needs two different cages")
     a, z = (design.device_type(spot.device).cages[spot.cage] for spot in (one, other))
+    if "mpo" in (a.bank.form, z.bank.form):
+        raise FabricError(
+            "a link runs end to end: link the two devices, then route it through panels"
+        )
     protocol = _protocol(design, one, other)
     options = [pair for pair in _options(design, a, z, protocol) if gbps in (None, pair.gbps)]
     if not options:
@@ -58,6 +66,31 @@ def set_link_length(design: Design, link_id: int, length_mm: int | None) -> Desi
     if link == design.links[link_id]:
         return design
     return replace(design, links=design.links | {link_id: link})
+
+
+def pin_links(design: Design, link_ids: Collection[int], pin: Pin | None) -> Design:
+    """Fix the part or the ordered length of links; None, or an empty pin, frees them."""
+    if pin and pin.part:
+        known = {name.casefold(): name for name in pinnable(design.catalog)}
+        if pin.part.strip().casefold() not in known:
+            raise FabricError(
+                f"there is no part '{pin.part}'; {suggestion(pin.part, known.values())}"
+            )
+        pin = replace(pin, part=known[pin.part.strip().casefold()])
+    if pin and pin.length_mm is not None and not 0 < pin.length_mm <= 100_000_000:
+        raise FabricError("a length must be above 0 and at most 100 km")
+    pin = None if pin == Pin() else pin
+    changing = [design.links[key] for key in link_ids if design.links[key].pin != pin]
+    changed = {link.id: replace(link, pin=pin) for link in changing}
+    return replace(design, links=design.links | changed) if changed else design
+
+
+def pinnable(catalog: Catalog) -> list[str]:
+    """Everything that a pin may name."""
+    names: list[str] = [*MEDIA, *(module.part_number for module in catalog.modules.values())]
+    for family in (*catalog.assemblies.values(), *catalog.fibres.values()):
+        names += [family.key, *(stock.part for stock in family.stock)]
+    return names
 
 
 def _label(design: Design, spot: Spot) -> str:

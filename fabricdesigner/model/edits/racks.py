@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.catalog.catalog import Catalog
-from fabricdesigner.model.design import FLOOR_REACH_MM, Design, Device, Facing, Mount, Rack
+from fabricdesigner.model.design import FLOOR_REACH_MM, Design, Device, Facing, Feeds, Mount, Rack
 from fabricdesigner.model.edits.devices import role_for
 from fabricdesigner.model.naming import first_free, names_of, unique
-from fabricdesigner.model.positions import Box, footprint, footprint_at
+from fabricdesigner.model.positions import Box, blocked_unit, box_of, footprint, footprint_at
 
 
 def check_floor_space(design: Design, box: Box, ignoring: Collection[int] = ()) -> None:
@@ -18,6 +18,10 @@ def check_floor_space(design: Design, box: Box, ignoring: Collection[int] = ()) 
     for other in design.racks.values():
         if other.id not in ignoring and box.overlaps(footprint(design, other)):
             raise FabricError(f"rack {other.name} already stands there")
+    for obstacle in design.obstacles.values():
+        if box.overlaps(box_of(obstacle)):
+            what = "keep-out area" if obstacle.kind == "keep-out" else obstacle.kind
+            raise FabricError(f"a {what} is in the way")
 
 
 def add_rack(
@@ -67,11 +71,55 @@ def set_rack_limit(design: Design, rack_id: int, limit_w: int) -> Design:
     return _put(design, [replace(design.racks[rack_id], limit_w=limit_w)])
 
 
+def set_rack_options(
+    design: Design,
+    rack_ids: Collection[int],
+    row: str | None = None,
+    top_down: bool | None = None,
+    bayed: bool | None = None,
+    locked: bool | None = None,
+) -> Design:
+    """An option left as None stays as it is. Renumbering the units moves nothing."""
+    given = {"row": row and row.strip(), "top_down": top_down, "bayed": bayed, "locked": locked}
+    changes = {name: value for name, value in given.items() if value is not None}
+    return _put(design, [replace(design.racks[key], **changes) for key in rack_ids])
+
+
+def set_feeds(design: Design, rack_id: int, feeds: Feeds | None) -> Design:
+    """None returns to the rack's PDUs."""
+    if feeds and not (0 <= feeds.spare < feeds.count <= 32 and 0 < feeds.each_w <= 1_000_000):
+        raise FabricError("a rack has 1 to 32 feeds of up to 1,000 kW, and not all can be spare")
+    return _put(design, [replace(design.racks[rack_id], feeds=feeds)])
+
+
+def reserve_units(design: Design, rack_id: int, numbers: Collection[int]) -> Design:
+    """Keep these U numbers free, in place of those reserved so far."""
+    rack = design.racks[rack_id]
+    reserved = from_the_bottom(rack, design.rack_type(rack_id).height_u, numbers)
+    changed = _put(design, [replace(rack, reserved=reserved)])
+    for device in design.rack_devices[rack_id]:
+        assert device.mount
+        if blocked_unit(changed.racks[rack_id], device.mount, design.device_type(device.id)):
+            raise FabricError(f"{device.name} stands in those units; move it first")
+    return changed
+
+
+def from_the_bottom(rack: Rack, height_u: int, numbers: Collection[int]) -> tuple[int, ...]:
+    for number in (number for number in numbers if not 1 <= number <= height_u):
+        raise FabricError(f"rack {rack.name} has U1 to U{height_u}, and no U{number}")
+    return tuple(sorted({height_u + 1 - number if rack.top_down else number for number in numbers}))
+
+
 def _put(design: Design, racks: list[Rack]) -> Design:
     racks = [rack for rack in racks if rack != design.racks[rack.id]]
     if not racks:
         return design
     changed = replace(design, racks=design.racks | {rack.id: rack for rack in racks})
     for rack in racks:
+        old = design.racks[rack.id]
+        if (rack.x_mm, rack.y_mm, rack.facing) == (old.x_mm, old.y_mm, old.facing):
+            continue
+        if rack.existing:
+            raise FabricError(f"rack {rack.name} is already installed, and cannot move")
         check_floor_space(changed, footprint(changed, rack), {rack.id})
     return changed

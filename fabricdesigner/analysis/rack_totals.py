@@ -1,0 +1,29 @@
+"""Each rack's space, power and weight."""
+
+import math
+
+from fabricdesigner.analysis.cables import Cables
+from fabricdesigner.analysis.link_table import LinkTable
+from fabricdesigner.analysis.result import RackTotals
+from fabricdesigner.model.design import Design
+from fabricdesigner.model.loads import rack_load
+
+
+def device_optics_w(table: LinkTable, cables: Cables) -> dict[int, float]:
+    watts = dict.fromkeys(table.design.devices, 0.0)
+    for device, cage_w in zip(table.cage_device, cables.cage_w, strict=True):
+        watts[device] += cage_w
+    return watts
+
+
+def rack_totals(design: Design, optics_w: dict[int, float]) -> dict[int, RackTotals]:
+    totals = {}
+    for key, devices in design.rack_devices.items():
+        load, model = rack_load(design, key), design.rack_type(key)
+        totals[key] = RackTotals(
+            used_u=load.used_u,
+            power_w=load.power_w + math.ceil(round(sum(optics_w[d.id] for d in devices), 6)),
+            kg=round(model.kg + load.equipment_kg),
+            limit_kg=round(model.kg + model.load_kg) if model.load_kg else 0,
+        )
+    return totals

@@ -1,0 +1,70 @@
+"""Trays that are overfilled or blocked, and rows and halls over their power caps."""
+
+from collections.abc import Iterator
+
+from fabricdesigner.analysis.result import Finding
+from fabricdesigner.analysis.rules.facts import Facts
+from fabricdesigner.basics.words import counted, kilowatts, metres
+from fabricdesigner.model.design import Ref
+from fabricdesigner.model.loads import power_caps
+from fabricdesigner.model.positions import hall_of
+from fabricdesigner.model.routing import barriers
+
+
+def tray_fill(facts: Facts) -> Iterator[Finding]:
+    limit = facts.design.cabling.tray_fill
+    fullest = {
+        one.tray: one
+        for one in sorted(facts.stretches, key=lambda one: one.fill)
+        if one.fill > limit
+    }
+    for key, stretch in fullest.items():
+        x, y = (metres(value) for value in stretch.start)
+        yield Finding(
+            rule="tray-fill",
+            severity="warning",
+            message=f"{'An automatic tray' if key < 0 else f'Tray {key}'} is {stretch.fill:.0%} "
+            f"full at x {x}, y {y}, "
+            f"with {counted(stretch.cables, 'cable')}; the limit is {limit:.0%}.",
+            remedy="Widen the tray, add a level to it, or draw another way round.",
+            refs=(Ref("tray", key),) if key > 0 else (),
+        )
+
+
+def blocked_trays(facts: Facts) -> Iterator[Finding]:
+    for tray in facts.design.trays.values() if facts.design.obstacles else ():
+        if barriers(facts.design, tray):
+            yield Finding(
+                rule="tray-blocked",
+                severity="info",
+                message=f"Tray {tray.id} meets a wall or a column, and no cable passes there.",
+                remedy="Lead it round, or join its two parts with a duct.",
+                refs=(Ref("tray", tray.id),),
+            )
+
+
+def shared_power(facts: Facts) -> Iterator[Finding]:
+    for cap in power_caps(facts.design):
+        power_w = sum(facts.racks[key].power_w for key in cap.racks)
+        if power_w > cap.limit_w:
+            yield Finding(
+                rule=cap.what.partition(" ")[0] + "-power",
+                severity="error",
+                message=f"The racks of {cap.what} draw {kilowatts(power_w)}, and its cap is "
+                f"{kilowatts(cap.limit_w)}.",
+                remedy="Move equipment elsewhere, or raise the cap.",
+                refs=tuple(Ref("rack", key) for key in cap.racks),
+            )
+
+
+def racks_outside(facts: Facts) -> Iterator[Finding]:
+    design = facts.design
+    for rack in design.racks.values() if design.halls else ():
+        if hall_of(design, rack) is None:
+            yield Finding(
+                rule="outside-hall",
+                severity="warning",
+                message=f"Rack {rack.name} stands in no hall.",
+                remedy="Move it into one, or enlarge the hall.",
+                refs=(Ref("rack", rack.id),),
+            )

@@ -1,0 +1,102 @@
+"""Links that pass patch panels: the lengths of their cords and trunks, and their lanes."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from fabricdesigner.analysis.lengths import Outlet, one_length, outlet
+from fabricdesigner.analysis.parts import PartTable
+from fabricdesigner.analysis.result import NONE, Segment
+from fabricdesigner.analysis.router import Router
+from fabricdesigner.catalog.devices import Cage
+from fabricdesigner.catalog.parts import TrunkFamily
+from fabricdesigner.model.design import Design, Link, Passage, trunk_label
+from fabricdesigner.model.ports import cage_of, end_label, mode_of
+
+_FIBRES = 12  # in an MPO-12; the first four transmit and the last four receive
+
+
+class PanelPort(NamedTuple):
+    panel: int
+    cage: Cage
+
+
+class PanelPath(NamedTuple):
+    """What the chooser needs to know of a link through panels."""
+
+    via: tuple[Passage, ...]
+    trunks: tuple[TrunkFamily, ...]
+    trunks_mm: tuple[int, ...]  # as ordered; 0 for one that has no part
+    cords_mm: tuple[int, ...]
+    cord_routes: tuple[int, ...]
+
+
+def panel_ports(design: Design, passage: Passage) -> tuple[PanelPort, PanelPort]:
+    """Where a link enters a trunk, and where it leaves it."""
+    trunk = design.trunks[passage.trunk]
+    a, z = (
+        PanelPort(panel, list(design.device_type(panel).cages.values())[first + passage.position])
+        for panel, first in ((trunk.a_panel, trunk.a_port), (trunk.z_panel, trunk.z_port))
+    )
+    return (z, a) if passage.backwards else (a, z)
+
+
+def solve_trunks(router: Router, parts: PartTable) -> dict[int, Segment]:
+    design, solved = router.design, {}
+    for key, trunk in design.trunks.items():
+        family = design.catalog.trunks[trunk.family]
+        a, z = (outlet(design, *port) for port in panel_ports(design, Passage(key, 0)))
+        routed_mm, route = one_length(router, a, z, family.medium)
+        stock = next((one for one in family.stock if one.length_mm >= routed_mm > 0), None)
+        solved[key] = Segment(
+            parts.cable(family, stock) if stock else NONE, max(routed_mm, 0), route
+        )
+    return solved
+
+
+def panel_path(
+    router: Router, link: Link, trunks: dict[int, Segment], parts: PartTable
+) -> PanelPath:
+    design = router.design
+    families = tuple(design.catalog.trunks[design.trunks[one.trunk].family] for one in link.via)
+    outlets: list[Outlet | None] = [outlet(design, link.a.device, cage_of(design, link.a))]
+    outlets += [outlet(design, *port) for one in link.via for port in panel_ports(design, one)]
+    outlets.append(outlet(design, link.z.device, cage_of(design, link.z)))
+    cords = [one_length(router, a, z, families[0].medium) for a, z in list(pairwise(outlets))[::2]]
+    ordered = (trunks[one.trunk].part for one in link.via)
+    return PanelPath(
+        link.via,
+        families,
+        tuple(0 if part == NONE else parts.parts[part].length_mm for part in ordered),
+        tuple(length for length, _ in cords),
+        tuple(route for _, route in cords),
+    )
+
+
+class Lane(NamedTuple):
+    """One transmitting fibre, followed from end A."""
+
+    number: int  # within the link, from 1
+    stops: list[tuple[str, int]]  # each place on the way, and the fibre that it is on there
+    arrives: bool  # at a receiver
+
+
+def trace_lanes(design: Design, link: Link) -> list[Lane]:
+    """Every patch cord is Type B, which mirrors the fibres; so must the path as a whole."""
+    mode = mode_of(design, link.z, link.gbps)
+    first = link.z.lane % 4 if mode and mode.ports > 2 else 0  # a splitter's second leg
+    lanes = []
+    for number in range(1, min(link.a.lanes, link.z.lanes, 4) + 1):
+        stops = [(end_label(design, link.a, link.gbps), number)]
+        fibre = _FIBRES + 1 - (first + number)
+        for passage in link.via:
+            trunk = design.trunks[passage.trunk]
+            mirrored = design.catalog.trunks[trunk.family].polarity == "b"
+            for at, (panel, cage) in enumerate(panel_ports(design, passage)):
+                fibre = _FIBRES + 1 - fibre if at and mirrored else fibre
+                stops.append(
+                    (f"{design.devices[panel].name} {cage.name} ({trunk_label(trunk)})", fibre)
+                )
+            fibre = _FIBRES + 1 - fibre
+        stops.append((end_label(design, link.z, link.gbps), fibre))
+        lanes.append(Lane(number, stops, fibre > _FIBRES // 2))
+    return lanes

@@ -1,0 +1,135 @@
+"""What the trays carry, and the way round those that are full."""
+
+from bisect import bisect_left, insort
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from fabricdesigner.analysis.cables import Cables
+from fabricdesigner.analysis.link_table import LinkTable
+from fabricdesigner.analysis.result import NONE, Segment
+from fabricdesigner.analysis.router import Router, Trays
+from fabricdesigner.catalog.parts import CableFamily, Medium
+from fabricdesigner.model.routing import Route, Run, TrayMap
+from fabricdesigner.model.tray_load import Bulk, Stretch, cross_section_mm2, stretches
+from fabricdesigner.model.trays import Point
+
+_MOST_MAPS = 100  # each full stretch needs a new one; beyond this, trays are simply overfilled
+
+
+def _bulk(cables: Cables, part: int, count: int = 1) -> Bulk:
+    family = cables.parts.entries[part]
+    assert isinstance(family, CableFamily)
+    return Bulk(count, count * cross_section_mm2(family.diameter_mm), count * family.kg_per_m)
+
+
+def _legs(table: LinkTable, cables: Cables) -> Iterator[tuple[int, int, int, int, int]]:
+    """Equal for the links of one leg of one cable; its route and part come first."""
+    columns = cables.columns
+    return zip(columns.route, columns.part, columns.cable, table.a.cage, table.z.cage, strict=True)
+
+
+def _panel_segments(table: LinkTable, cables: Cables) -> list[Segment]:
+    """Trunks, and every cord but a link's first."""
+    by_cable = (
+        {
+            cable: cables.cords[key]
+            for key, cable in zip(table.ids, cables.columns.cable, strict=True)
+            if key in cables.cords
+        }
+        if cables.cords
+        else {}
+    )
+    return [*cables.trunks.values(), *(cord for cords in by_cable.values() for cord in cords[1:])]
+
+
+def tray_loads(table: LinkTable, router: Router, cables: Cables) -> list[Stretch]:
+    counts = Counter(leg[:2] for leg in set(_legs(table, cables)))
+    counts.update((one.route, one.part) for one in _panel_segments(table, cables))
+    return stretches(
+        router.trays,
+        (
+            (router.routes[route], _bulk(cables, part, count))
+            for (route, part), count in sorted(counts.items())
+            if NONE not in (route, part)
+        ),
+    )
+
+
+def detours(table: LinkTable, router: Router, cables: Cables) -> dict[int, tuple[Medium, int]]:
+    """Lay issued cables first and the rest by ID; one that meets a full tray goes round it."""
+    filling = _Filling(router)
+    for segment in _panel_segments(table, cables):
+        if NONE not in (segment.route, segment.part):
+            filling.lay(router.routes[segment.route], _bulk(cables, segment.part).area_mm2)
+    legs: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    for row, leg in enumerate(_legs(table, cables)):
+        if NONE not in leg[:2]:
+            legs[leg].append(row)
+    fixed = {
+        *cables.needs.held,
+        *(row for row, link in enumerate(table.links) if link.via or link.length_mm),
+    }
+    found: dict[int, tuple[Medium, int]] = {}
+    for (route, part, *_), rows in sorted(legs.items(), key=lambda leg: leg[1][0] not in fixed):
+        medium, area = cables.parts.parts[part].medium, _bulk(cables, part).area_mm2
+        way = route if rows[0] in fixed else filling.way_round(route, area, router.open_to[medium])
+        filling.lay(router.routes[way], area)
+        if way != route:
+            found |= dict.fromkeys(rows, (medium, way))
+    return found
+
+
+class _Filling:
+    """Each tray's load as cables are laid, between the points at which it changes."""
+
+    def __init__(self, router: Router) -> None:
+        self._router = router
+        self._points: dict[int, list[Point]] = defaultdict(list)
+        self._area: dict[tuple[int, Point], float] = defaultdict(float)  # from that point on
+        self._closed: set[Run] = set()
+        self._maps: dict[Trays, tuple[TrayMap, dict[tuple[int, int], int]]] = {}
+        self._made = 0
+
+    def _spans(self, route: Route) -> Iterator[Run]:
+        for run in route.runs:
+            points = self._points[run.tray]
+            for point in (run.start, run.end):
+                at = bisect_left(points, point)
+                if at == len(points) or points[at] != point:
+                    self._area[run.tray, point] = self._area[run.tray, points[at - 1]] if at else 0
+                    insort(points, point)
+            first, last = sorted(bisect_left(points, point) for point in (run.start, run.end))
+            yield from (Run(run.tray, points[at], points[at + 1]) for at in range(first, last))
+
+    def lay(self, route: Route, area_mm2: float) -> None:
+        for span in self._spans(route):
+            self._area[span.tray, span.start] += area_mm2
+
+    def _full(self, route: Route, area_mm2: float) -> set[Run]:
+        limit = self._router.design.cabling.tray_fill
+        return {
+            span
+            for span in self._spans(route)
+            if self._area[span.tray, span.start] + area_mm2
+            > limit * self._router.trays[span.tray].area_mm2
+        }
+
+    def way_round(self, usual: int, area_mm2: float, trays: Trays) -> int:
+        """The usual route if it has room, or if no other has."""
+        router, way = self._router, usual
+        racks = router.routes[usual].racks
+        while full := self._full(router.routes[way], area_mm2):
+            if not full <= self._closed and self._made < _MOST_MAPS:
+                self._closed |= full
+                self._maps.clear()
+            elif way != usual:
+                return usual
+            if trays not in self._maps:
+                self._maps[trays] = router.map_of(trays, self._closed), {}
+                self._made += 1
+            tray_map, known = self._maps[trays]
+            if racks not in known:
+                known[racks] = router.add(tray_map.route(*racks))
+            if (way := known[racks]) == NONE:
+                return usual
+        return way

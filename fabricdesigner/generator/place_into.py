@@ -1,0 +1,133 @@
+"""Place: a blueprint's equipment into racks that are already on the floor."""
+
+from collections import Counter, defaultdict
+from statistics import median
+
+from msgspec.structs import replace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import counted, kilowatts, listed, natural, number
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.generator.draft import Draft
+from fabricdesigner.generator.generate import build
+from fabricdesigner.generator.layout import Layout, lay_out
+from fabricdesigner.generator.wire import wire
+from fabricdesigner.generator.wiring import Wiring
+from fabricdesigner.model.blueprint import Blueprint
+from fabricdesigner.model.design import TIERS, Design, Device
+from fabricdesigner.model.ports import forwards
+
+
+def place_into(design: Design, blueprint: Blueprint, catalog: Catalog) -> Design:
+    """Nodes fill the racks in order, and the rest stands near what it links to. Then Wire."""
+    if not design.racks:
+        raise FabricError("there are no racks to fill: import a rack list, or drag racks in first")
+    if any(device.role in ("node", *TIERS) for device in design.devices.values()):
+        raise FabricError(
+            "this design already has nodes or switches; edit its blueprint to add more"
+        )
+    catalog = design.catalog.adding(catalog)
+    layout = lay_out(_for_these_racks(blueprint, design), catalog)
+    if layout.request.system:
+        cause = (
+            f"{layout.request.system.name} comes in a rack of its own; generate it as a new design"
+        )
+        raise FabricError(cause, "nodes.model")
+    placed = _Placer(design, layout).place()
+    wiring = Wiring(placed, catalog)
+    wire(wiring, layout.shapes)
+    return replace(placed, links=wiring.links, next_link_id=wiring.next_id)
+
+
+def _for_these_racks(blueprint: Blueprint, design: Design) -> Blueprint:
+    """The racks have their own feeds and limits, so the blueprint's must not refuse anything."""
+    limit_kw = max(
+        blueprint.floor.rack_kw, *(rack.limit_w / 1000 for rack in design.racks.values())
+    )
+    return replace(
+        blueprint, floor=replace(blueprint.floor, pdu="none", rack_kw=limit_kw, obstacle=())
+    )
+
+
+class _Placer:
+    def __init__(self, design: Design, layout: Layout) -> None:
+        self._design, self._layout = design, layout
+        self._planned = build(layout)
+        self._draft = Draft(design, layout.request.catalog)
+        self._order = sorted(design.racks, key=lambda key: natural(design.racks[key].name))
+        self._racks: dict[int, int] = {}  # by the device's id in the planned design
+        self._short: list[Device] = []
+
+    def place(self) -> Design:
+        planned = self._planned
+        nodes = [device for device in planned.devices.values() if device.role == "node"]
+        self._place_nodes(nodes)
+        below = defaultdict(list)
+        for link in planned.links.values():
+            lower = planned.devices[link.a.device]
+            if lower.role == "node" or forwards(planned, link.a):
+                below[link.z.device].append(lower.id)
+        # Leaves come before spines among the devices, so what is below one has been placed.
+        for device in planned.devices.values():
+            if device.mount is None:
+                self._draft.add_device(device, None)
+            elif device.role != "node":
+                self._put(device, self._nearest(below[device.id]))
+        if self._short:
+            raise FabricError(self._shortage())
+        untouched = self._design.name == Design().name
+        return replace(
+            self._draft.finish(),
+            name=planned.name if untouched else self._design.name,
+            blueprint=planned.blueprint,
+            cabling=planned.cabling,
+            networks=self._design.networks | planned.networks,
+        )
+
+    def _place_nodes(self, nodes: list[Device]) -> None:
+        most = self._layout.blueprint.nodes.per_rack
+        held: Counter[int] = Counter()
+        open_racks = list(self._order)
+        for node in nodes:
+            # Nodes are alike, so a rack that turned one away is done with.
+            while open_racks and (
+                held[open_racks[0]] == most or not self._fits(node, open_racks[0])
+            ):
+                open_racks.pop(0)
+            self._put(node, open_racks[:1])
+            held.update(open_racks[:1])
+
+    def _fits(self, device: Device, rack_id: int) -> bool:
+        return self._draft.find_mount(self._planned.device_type(device.id), [rack_id]) is not None
+
+    def _put(self, device: Device, racks: list[int]) -> None:
+        mount = self._draft.find_mount(self._planned.device_type(device.id), racks)
+        if mount is None:
+            self._short.append(device)
+            return
+        self._draft.add_device(device, mount)
+        self._racks[device.id] = mount.rack
+
+    def _nearest(self, peers: list[int]) -> list[int]:
+        """Racks by their distance from the middle of the peers, or of the whole cluster."""
+        racks = self._design.racks
+        at = (
+            [self._racks[key] for key in peers if key in self._racks]
+            or list(self._racks.values())
+            or self._order
+        )
+        x_mm, y_mm = median(racks[key].x_mm for key in at), median(racks[key].y_mm for key in at)
+        return sorted(
+            self._order, key=lambda key: abs(racks[key].x_mm - x_mm) + abs(racks[key].y_mm - y_mm)
+        )
+
+    def _shortage(self) -> str:
+        models = [self._planned.device_type(device.id) for device in self._short]
+        names = Counter(model.name for model in models)
+        units, power_w = sum(one.height_u for one in models), sum(one.budget_w for one in models)
+        return (
+            f"{counted(len(self._order), 'rack')} have no room for "
+            f"{listed([f'{count:,} x {name}' for name, count in names.items()])}, which need "
+            f"{number(units)}U and {kilowatts(power_w)}; add racks, raise their limits, or ask "
+            "for fewer"
+        )

@@ -1,0 +1,117 @@
+"""What the bill is charged at."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.entry import Entry
+from fabricdesigner.catalog.parts import CableFamily
+from fabricdesigner.model.design import Design
+from fabricdesigner.model.settings import Pricing
+
+
+class Imported(NamedTuple):
+    design: Design
+    matched: int
+    unknown: list[str]  # lines of the list that name nothing in the catalog
+
+
+def set_pricing(design: Design, pricing: Pricing) -> Design:
+    """Any of currency, rate, prices, discounts, supplied items and free lines."""
+    pricing = replace(pricing, currency=pricing.currency.strip().upper())
+    if not re.fullmatch("[A-Z]{3}", pricing.currency):
+        raise FabricError(f"'{pricing.currency}' is not a currency; use a code such as EUR")
+    if pricing.currency == "USD":
+        pricing = replace(pricing, per_usd=1)
+    if any(not extra.description.strip() for extra in pricing.extras):
+        raise FabricError("a free line needs a description")
+    try:
+        pricing = msgspec.convert(msgspec.to_builtins(pricing), Pricing)
+    except msgspec.ValidationError:
+        cause = "prices cannot be negative, a discount is 0 to 100%, and a rate or count is above 0"
+        raise FabricError(cause) from None
+    return design if pricing == design.pricing else replace(design, pricing=pricing)
+
+
+def set_list_price(design: Design, part: str, price: float | None) -> Design:
+    """In the design's currency, before discount; None returns to the catalog's."""
+    prices = {name: one for name, one in design.pricing.prices.items() if name != part}
+    prices |= {} if price is None else {part: price}
+    return set_pricing(design, replace(design.pricing, prices=prices))
+
+
+def import_prices(
+    design: Design,
+    catalog: Catalog,
+    prices: Mapping[str, float],
+    discounts: Mapping[str, float],
+    currency: str = "",
+    per_usd: float | None = None,
+) -> Imported:
+    """Take a price list, matched by part number, order code or key, and its currency."""
+    old = design.pricing
+    currency = currency or old.currency
+    if currency != old.currency:
+        if per_usd is None and currency != "USD":
+            raise FabricError(f"the list is in {currency}; say how many {currency} a US dollar is")
+        old = _converted(old, currency, 1 if currency == "USD" else per_usd or 1)
+    known = _part_names(design.catalog.adding(catalog))
+    matched = {
+        known[key]: price for name, price in prices.items() if (key := _plain(name)) in known
+    }
+    if not matched:
+        raise FabricError("no line of the list names a part number or order code in the catalog")
+    off = {known[key]: off for name, off in discounts.items() if (key := _plain(name)) in known}
+    pricing = replace(
+        old,
+        prices=old.prices | matched,
+        discounts=old.discounts | off,
+        per_usd=per_usd or old.per_usd,
+    )
+    unknown = [name for name in prices if _plain(name) not in known]
+    return Imported(set_pricing(design, pricing), len(matched), unknown)
+
+
+def _converted(pricing: Pricing, currency: str, per_usd: float) -> Pricing:
+    factor = per_usd / pricing.per_usd
+    return replace(
+        pricing,
+        currency=currency,
+        per_usd=per_usd,
+        prices={part: round(price * factor, 2) for part, price in pricing.prices.items()},
+        extras=tuple(
+            replace(one, unit_price=one.unit_price and round(one.unit_price * factor, 2))
+            for one in pricing.extras
+        ),
+    )
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s\u2010-\u2015-]+", "-", name.strip().casefold())
+
+
+def _part_names(catalog: Catalog) -> dict[str, str]:
+    """Each way to name a part, and the part number that it stands for."""
+    names = {}
+    sections: tuple[Mapping[str, Entry], ...] = (
+        catalog.devices,
+        catalog.racks,
+        catalog.modules,
+        catalog.assemblies,
+        catalog.fibres,
+        catalog.trunks,
+    )
+    for entry in (entry for section in sections for entry in section.values()):
+        is_family = isinstance(entry, CableFamily)
+        names[_plain(entry.key)] = entry.key if is_family else entry.part_number
+        stock = entry.stock if isinstance(entry, CableFamily) else ()
+        for part, code in [(one.part, one.order_code) for one in stock] or [
+            (entry.part_number, entry.order_code)
+        ]:
+            names |= {_plain(name): part for name in (code, part) if name}
+    return names

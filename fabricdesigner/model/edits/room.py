@@ -1,0 +1,108 @@
+"""Halls, obstacles and trays."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.model.blueprint import ObstacleKind
+from fabricdesigner.model.design import Design, Hall, Obstacle, Tray
+from fabricdesigner.model.naming import checked_name, first_free
+from fabricdesigner.model.positions import Box, box_of, footprint
+from fabricdesigner.model.trays import Point, all_trays
+
+T = TypeVar("T", Hall, Obstacle, Tray)
+
+
+def add_hall(design: Design, box: Box, name: str = "") -> Design:
+    """Here and below, the new object's id is `design.next_id`."""
+    name = name or first_free("Hall {n}", {hall.name for hall in design.halls.values()})
+    return put_hall(_counted(design), Hall(design.next_id, name, *box))
+
+
+def put_hall(design: Design, hall: Hall) -> Design:
+    """Store a hall that was moved, resized, renamed or given a power cap."""
+    hall = replace(_checked(hall), name=checked_name(hall.name))
+    _check_box(box_of(hall))
+    for other in design.halls.values():
+        if other.id != hall.id and box_of(other).overlaps(box_of(hall)):
+            raise FabricError(f"that overlaps {other.name}")
+        if other.id != hall.id and other.name == hall.name:
+            raise FabricError(f"another hall is already called {hall.name}")
+    same = design.halls.get(hall.id) == hall
+    return design if same else replace(design, halls=design.halls | {hall.id: hall})
+
+
+def add_obstacle(design: Design, kind: ObstacleKind, box: Box) -> Design:
+    return put_obstacle(_counted(design), Obstacle(design.next_id, kind, *box))
+
+
+def put_obstacle(design: Design, obstacle: Obstacle) -> Design:
+    _check_box(box_of(_checked(obstacle)))
+    for rack in design.racks.values():
+        if footprint(design, rack).overlaps(box_of(obstacle)):
+            raise FabricError(f"rack {rack.name} stands there; move it first")
+    same = design.obstacles.get(obstacle.id) == obstacle
+    return design if same else replace(design, obstacles=design.obstacles | {obstacle.id: obstacle})
+
+
+def add_tray(design: Design, start: Point, end: Point, length_mm: int | None = None) -> Design:
+    """With a length it is a duct, which may run any way and through walls, as between halls."""
+    tray = Tray(design.next_id, *start, *end, design.floor.tray_height_mm, length_mm=length_mm)
+    return put_trays(_counted(design), {tray.id: tray})
+
+
+def put_trays(design: Design, trays: Mapping[int, Tray]) -> Design:
+    for tray in trays.values():
+        _checked(tray)
+        if tray.id < 1:
+            raise FabricError(
+                "that tray is automatic; keep the automatic trays first, to edit them"
+            )
+        if (tray.x1_mm, tray.y1_mm) == (tray.x2_mm, tray.y2_mm):
+            raise FabricError("a tray needs two different ends")
+        if tray.x1_mm != tray.x2_mm and tray.y1_mm != tray.y2_mm and not tray.length_mm:
+            raise FabricError("a tray runs along x or along y; only a duct may run across")
+    same = all(design.trays.get(key) == tray for key, tray in trays.items())
+    return design if same else replace(design, trays=design.trays | dict(trays))
+
+
+def keep_automatic_trays(design: Design) -> Design:
+    """Make the automatic trays ordinary ones, which can be edited and no longer follow racks."""
+    runs = [
+        one
+        for one in all_trays(design)
+        if one.id < 0 and (one.x1_mm, one.y1_mm) != (one.x2_mm, one.y2_mm)
+    ]
+    kept = {key: replace(tray, id=key) for key, tray in enumerate(runs, design.next_id)}
+    return replace(_counted(design, len(kept)), trays=design.trays | kept) if kept else design
+
+
+def set_row_limit(design: Design, row: str, limit_w: int | None) -> Design:
+    limits = {name: limit for name, limit in design.floor.row_limits_w.items() if name != row}
+    if limit_w:
+        if not row or not 0 < limit_w <= 1_000_000_000:
+            raise FabricError("a row's cap needs the row's name, and a power above 0")
+        limits[row] = limit_w
+    same = limits == design.floor.row_limits_w
+    return design if same else replace(design, floor=replace(design.floor, row_limits_w=limits))
+
+
+def _counted(design: Design, added: int = 1) -> Design:
+    return replace(design, next_id=design.next_id + added)
+
+
+def _checked(one: T) -> T:
+    """Hold a changed object to the limits that its file would be held to."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(one), type(one))
+    except msgspec.ValidationError as error:
+        field = str(error).rpartition("$.")[2].strip("`").removesuffix("_mm").removesuffix("_w")
+        raise FabricError(f"that {field} is out of range") from None
+
+
+def _check_box(box: Box) -> None:
+    if box.left >= box.right or box.top >= box.bottom:
+        raise FabricError("an area needs a width and a depth")
