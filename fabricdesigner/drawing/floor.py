@@ -1,18 +1,27 @@
-"""The floor from above, in the design's own millimetres. Paint aisles, then racks, then trays."""
+"""The floor from above, in the design's own millimetres.
+
+Paint the tile grid, aisles, the room, racks and then trays.
+"""
 
 from collections import Counter
+from math import ceil, floor
 from typing import NamedTuple
 
+from fabricdesigner.basics.words import metres
 from fabricdesigner.drawing.inks import role_ink
-from fabricdesigner.drawing.shapes import Rect, Shape, Text
+from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, Text
 from fabricdesigner.model.design import Design, Rack, Tray
-from fabricdesigner.model.positions import Box, footprint
+from fabricdesigner.model.positions import Box, box_of, footprint
 from fabricdesigner.model.trays import all_trays
 
-TRAY_MM = 110  # as drawn: narrow enough to leave rack names clear
 NAME_MM = 260
+HALL_NAME_MM = 420
 _FRONT_MM = 70
-_NAME_BAND_MM = 300
+_SPINE_MM = 36  # along the middle of a tray, so that it shows at any scale
+_HALL_LINE_MM = 50
+_HATCH_MM = 400
+_MOST_HATCHES = 200
+_NAME_BAND_MM = 280
 _OPEN_AISLE_MM = 900  # tinted in front of a row that faces no other
 _WIDEST_AISLE_MM = 3600
 _ROW_BREAK_MM = 2500
@@ -26,10 +35,10 @@ def rack_role(design: Design, rack: Rack) -> str | None:
     return max(units, key=lambda role: (role not in ("pdu", "other"), units[role]), default=None)
 
 
-def rack_plan(design: Design, rack: Rack) -> list[Shape]:
+def rack_plan(design: Design, rack: Rack, fill: Ink | None = None) -> list[Shape]:
     """The front is the heavy edge, and the name stands between it and the tray overhead."""
-    box, role = footprint(design, rack), rack_role(design, rack)
-    body = _rect(box)._replace(fill=role_ink(role) if role else "rack.empty", stroke="outline")
+    box = footprint(design, rack)
+    body = _rect(box)._replace(fill=fill or _rack_ink(design, rack), stroke="outline")
     front = {
         "north": box._replace(bottom=box.top + _FRONT_MM),
         "south": box._replace(top=box.bottom - _FRONT_MM),
@@ -46,13 +55,20 @@ def rack_plan(design: Design, rack: Rack) -> list[Shape]:
     ]
 
 
+def _rack_ink(design: Design, rack: Rack) -> Ink:
+    if rack.existing:
+        return "existing"
+    role = rack_role(design, rack)
+    return role_ink(role) if role else "rack.empty"
+
+
 def _is_turned(rack: Rack) -> bool:
     return rack.facing in ("east", "west")
 
 
 def _name_band(design: Design, rack: Rack) -> Box:
     box = footprint(design, rack)
-    ahead = (design.catalog.racks[rack.model].depth_mm // 2 - _FRONT_MM + TRAY_MM // 2) // 2
+    ahead = design.catalog.racks[rack.model].depth_mm // 2 - _FRONT_MM - _NAME_BAND_MM // 2
     middle = -ahead if rack.facing in ("north", "west") else ahead
     near, far = middle - _NAME_BAND_MM // 2, middle + _NAME_BAND_MM // 2
     if _is_turned(rack):
@@ -60,35 +76,111 @@ def _name_band(design: Design, rack: Rack) -> Box:
     return box._replace(top=rack.y_mm + near, bottom=rack.y_mm + far)
 
 
-def tray_box(tray: Tray) -> Box:
+def room_plan(design: Design) -> list[Shape]:
+    """Halls with their names, then walls, columns and hatched keep-out areas."""
+    shapes: list[Shape] = []
+    for hall in design.halls.values():
+        left, top, right, bottom = box_of(hall)
+        corners = ((left, top), (right, top), (right, bottom), (left, bottom), (left, top))
+        y = top - HALL_NAME_MM * 0.75
+        shapes += (
+            Line(corners, "hall", _HALL_LINE_MM),
+            Text(left, y, hall.name, HALL_NAME_MM, "hall", "start", right - left, bold=True),
+        )
+    for obstacle in sorted(design.obstacles.values(), key=lambda one: one.kind != "keep-out"):
+        area = _rect(box_of(obstacle))._replace(fill=obstacle.kind, stroke="outline")
+        if obstacle.kind == "keep-out":
+            shapes += (area._replace(stroke="keep-out.line"), *hatching(area, "keep-out.line"))
+        else:
+            shapes.append(area)
+    return shapes
+
+
+def hatching(area: Rect, ink: Ink) -> list[Shape]:
+    x, y, width, height = area[:4]
+    step = max(_HATCH_MM, (width + height) / _MOST_HATCHES)
+    return [
+        Line(
+            (
+                (x + min(d, width), y + max(d - width, 0)),
+                (x + max(d - height, 0), y + min(d, height)),
+            ),
+            ink,
+        )
+        for d in (nth * step for nth in range(1, ceil((width + height) / step)))
+    ]
+
+
+def tile_grid(area: Rect, step_mm: float, ink: Ink = "band") -> list[Line]:
+    """The joints of tiles that start at the origin."""
+    left, top, right, bottom = area.x, area.y, area.x + area.width, area.y + area.height
+    xs, ys = (
+        [nth * step_mm for nth in range(ceil(low / step_mm), floor(high / step_mm) + 1)]
+        for low, high in ((left, right), (top, bottom))
+    )
+    return [Line(((x, top), (x, bottom)), ink) for x in xs] + [
+        Line(((left, y), (right, y)), ink) for y in ys
+    ]
+
+
+def tray_box(tray: Tray, width_mm: int | None = None) -> Box:
     (left, right), (top, bottom) = (
         sorted((tray.x1_mm, tray.x2_mm)),
         sorted((tray.y1_mm, tray.y2_mm)),
     )
-    half = TRAY_MM // 2
+    half = (width_mm or tray.width_mm) // 2
     return Box(left - half, top - half, right + half, bottom + half)
 
 
-def tray_plan(design: Design) -> list[Shape]:
-    """A tray is broken where it crosses a rack's name."""
+def tray_plan(design: Design, trays: list[Tray] | None = None) -> list[Shape]:
+    """Trays are open outlines at their true width, broken where they cross a rack's name."""
     bands: dict[bool, list[Box]] = {False: [], True: []}
     for rack in design.racks.values():
         band, turned = _name_band(design, rack), _is_turned(rack)
         bands[turned].append(band if turned else _swapped(band))
     shapes: list[Shape] = []
-    for tray in all_trays(design):
+    for tray in all_trays(design) if trays is None else trays:
+        if tray.length_mm:
+            shapes += _duct(tray)
+            continue
         along_x = tray.y1_mm == tray.y2_mm
-        box = tray_box(tray) if along_x else _swapped(tray_box(tray))
+        box, spine = (
+            whole if along_x else _swapped(whole)
+            for whole in (tray_box(tray), tray_box(tray, _SPINE_MM))
+        )
         for left, right in _clear_stretches(box, bands[along_x]):
-            piece = box._replace(left=left, right=right)
-            shapes.append(_rect(piece if along_x else _swapped(piece))._replace(fill="tray"))
+            outline = box._replace(left=left, right=right)
+            middle = spine._replace(left=max(left, spine.left), right=min(right, spine.right))
+            shapes.append(_rect(outline if along_x else _swapped(outline))._replace(stroke="tray"))
+            if middle.left < middle.right:
+                shapes.append(_rect(middle if along_x else _swapped(middle))._replace(fill="tray"))
     return shapes
 
 
-def floor_bounds(design: Design) -> Box:
-    """Racks with their aisles, and trays. An empty floor is a small room around the origin."""
+def _duct(duct: Tray) -> list[Shape]:
+    """Its length is stated, so its line only says what it joins."""
+    ends, half = ((duct.x1_mm, duct.y1_mm), (duct.x2_mm, duct.y2_mm)), duct.width_mm / 2
+    x, y = (duct.x1_mm + duct.x2_mm) / 2, (duct.y1_mm + duct.y2_mm) / 2
+    words = f"duct, {metres(duct.length_mm or 0)}"
+    flat = abs(duct.x2_mm - duct.x1_mm) > 4 * abs(duct.y2_mm - duct.y1_mm)
+    rising = (duct.x2_mm - duct.x1_mm) * (duct.y2_mm - duct.y1_mm) < 0
+    return [
+        Line(ends, "tray", 2 * _SPINE_MM, dashed=True),
+        *(Rect(at[0] - half, at[1] - half, 2 * half, 2 * half, "tray", None, half) for at in ends),
+        Text(x, y - 2 * NAME_MM, words, NAME_MM, "tray", "middle")
+        if flat
+        else Text(x + NAME_MM, y + (NAME_MM if rising else -NAME_MM), words, NAME_MM, "tray"),
+    ]
+
+
+def floor_bounds(design: Design, trays: list[Tray] | None = None) -> Box:
+    """Everything on the floor, with aisles. An empty floor is a small room around the origin."""
     reach = _OPEN_AISLE_MM
-    boxes = [tray_box(tray) for tray in all_trays(design)]
+    boxes = [tray_box(tray) for tray in (all_trays(design) if trays is None else trays)]
+    boxes += map(box_of, design.obstacles.values())
+    boxes += (
+        box_of(hall)._replace(top=hall.top_mm - 2 * HALL_NAME_MM) for hall in design.halls.values()
+    )
     for rack in design.racks.values():
         left, top, right, bottom = footprint(design, rack)
         boxes.append(Box(left - reach, top - reach, right + reach, bottom + reach))
@@ -105,13 +197,14 @@ class _Row(NamedTuple):
     front_up: bool
 
 
-def aisle_plan(design: Design) -> list[Shape]:
+def aisle_plan(design: Design, trays: list[Tray] | None = None) -> list[Shape]:
     """Cold in front of each row and hot behind it."""
     tints: list[Shape] = []
     labels: list[Shape] = []
-    trays = [tray_box(tray) for tray in all_trays(design)]
+    trays = all_trays(design) if trays is None else trays
+    overhead = [tray_box(tray) for tray in trays if not tray.length_mm]
     for turned in (False, True):
-        crossing = [_swapped(box) if turned else box for box in trays]
+        crossing = [_swapped(box) if turned else box for box in overhead]
         for box, kind in _aisles(_rows(design, turned)):
             tints.append(_rect(_swapped(box) if turned else box)._replace(fill=f"aisle.{kind}"))
             clear = _clear_stretches(box, crossing)

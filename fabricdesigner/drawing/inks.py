@@ -10,6 +10,7 @@ from fabricdesigner.model.blueprint import NETWORKS
 from fabricdesigner.model.design import Device
 
 RAIL_INKS = 8
+SCALE_INKS = 5
 
 _INKS: dict[Ink, tuple[str, str]] = {
     "paper": ("#ffffff", "#1b1e23"),
@@ -31,6 +32,12 @@ _INKS: dict[Ink, tuple[str, str]] = {
     "cage.edge": ("#545c66", "#929ba7"),
     "cage.dark": ("#858c96", "#8b939e"),  # the unused port of a cage that holds a plug
     "tray": ("#8f7d45", "#b9a35a"),
+    "hall": ("#4a5563", "#9aa6b5"),
+    "wall": ("#5b636e", "#8a94a1"),
+    "column": ("#868e99", "#6b7480"),
+    "keep-out": ("#f7ecd2", "#3a3320"),
+    "keep-out.line": ("#8a6410", "#c9a44d"),
+    "existing": ("#c9cdd2", "#454a52"),
     "aisle.cold": ("#e6f2fb", "#1c2a38"),
     "aisle.cold.text": ("#34688f", "#6f9fc6"),
     "aisle.hot": ("#fdece4", "#34241f"),
@@ -64,6 +71,28 @@ _INKS: dict[Ink, tuple[str, str]] = {
     "medium.mm": ("#008f9c", "#4fd0dc"),
     "medium.sm": ("#8f8a1c", "#f0e442"),
     "medium.tp": ("#3a4fa8", "#93a5f2"),
+    # From least to most. They differ in lightness too, so the order needs no hue.
+    "scale.1": ("#56b4e9", "#3f6fc4"),
+    "scale.2": ("#2f9e8f", "#3fa9b0"),
+    "scale.3": ("#b8860b", "#b9b84a"),
+    "scale.4": ("#b8430c", "#ffb052"),
+    "scale.5": ("#6e0f3d", "#ffd9d0"),
+    "mark.good": ("#007a59", "#3fc9a0"),
+    "mark.warning": ("#b87400", "#f0b03c"),
+    "mark.info": ("#0061a0", "#56b4e9"),
+    "mark.other": ("#8a3fb0", "#cf9bf0"),
+}
+
+
+def _mixed(colour: str, ground: str, share: float) -> str:
+    channels = zip(bytes.fromhex(colour[1:]), bytes.fromhex(ground[1:]), strict=True)
+    return "#" + bytes(round(one * share + other * (1 - share)) for one, other in channels).hex()
+
+
+_INKS |= {
+    f"{ink}.tint": (_mixed(light, _INKS["paper"][0], 0.55), _mixed(dark, _INKS["paper"][1], 0.5))
+    for ink, (light, dark) in _INKS.items()
+    if ink.partition(".")[0] in ("network", "rail", "medium", "scale", "mark", "alert")
 }
 LIGHT: dict[Ink, str] = {ink: light for ink, (light, _) in _INKS.items()}
 DARK: dict[Ink, str] = {ink: dark for ink, (_, dark) in _INKS.items()}
@@ -88,3 +117,13 @@ def rail_ink(rail: int) -> Ink:
 
 def medium_ink(medium: str | None) -> Ink:
     return ink if (ink := f"medium.{medium}") in _INKS else "network.other"
+
+
+def scale_ink(step: int) -> Ink:
+    """Steps count from 0."""
+    return f"scale.{min(step + 1, SCALE_INKS)}"
+
+
+def tint_ink(ink: Ink) -> Ink:
+    """A strong ink made pale enough to take `text`."""
+    return tint if (tint := f"{ink}.tint") in _INKS else ink

@@ -1,0 +1,130 @@
+"""How any feature shows things on the canvas: highlights, colour schemes and picking.
+
+    shown = markings(document)
+    shown.highlight("verify", Highlight(missing, "alert", "Missing"))
+    shown.add_scheme(Scheme("load", "Link load", colour_by_load))
+    shown.pick("Click what fails", fail, kinds=("device", "link"))
+
+Every view follows, and lists what is shown in its legend.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from fabricdesigner.drawing.shapes import Ink
+from fabricdesigner.model.design import Ref
+from fabricdesigner.model.tray_load import Stretch
+from fabricdesigner.ui.document import Document
+
+
+class Highlight(NamedTuple):
+    """Objects that the design no longer has are passed over."""
+
+    refs: Collection[Ref]
+    ink: Ink
+    label: str  # its line in the legend; empty for none
+
+
+class Colouring(NamedTuple):
+    """Inks by id. Racks and devices need a tint that text can stand on, such as `tint_ink`'s."""
+
+    legend: Sequence[tuple[Ink, str]]
+    links: Mapping[int, Ink] = {}
+    devices: Mapping[int, Ink] = {}
+    racks: Mapping[int, Ink] = {}
+    stretches: Sequence[tuple[Stretch, Ink]] = ()
+
+
+class Scheme(NamedTuple):
+    """`colour` is asked again after each solve. Of a bundle's inks, the last in the legend wins."""
+
+    key: str
+    title: str
+    colour: Callable[[Document], Colouring]
+
+
+class Pick(NamedTuple):
+    prompt: str
+    take: Callable[[list[Ref]], object]
+    kinds: Collection[str]  # empty for any
+    repeat: bool
+
+
+class Markings(QObject):
+    changed = Signal()
+    recoloured = Signal()
+    dismissed = Signal(str)  # the user closed this owner's highlights
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self._colouring: Colouring | None = None
+        self.highlights: dict[str, tuple[Highlight, ...]] = {}
+        self.schemes: dict[str, Scheme] = {}
+        self.scheme: Scheme | None = None
+        self.picking: Pick | None = None
+        document.loaded.connect(self.dismiss)
+        document.solved.connect(self.recolour)
+
+    def highlight(self, owner: str, *highlights: Highlight) -> None:
+        """These replace the owner's earlier ones; give none to clear them."""
+        self.highlights.pop(owner, None)
+        if highlights:
+            self.highlights[owner] = highlights
+        self.changed.emit()
+
+    def dismiss(self) -> None:
+        owners, self.highlights, self.picking = list(self.highlights), {}, None
+        self.changed.emit()
+        for owner in owners:
+            self.dismissed.emit(owner)
+
+    def add_scheme(self, scheme: Scheme) -> None:
+        self.schemes[scheme.key] = scheme
+        if self.scheme and self.scheme.key == scheme.key:
+            self.colour_by(scheme.key)
+
+    def colour_by(self, key: str | None) -> None:
+        """None returns to the colours of the roles."""
+        self.scheme, self._colouring = self.schemes[key] if key else None, None
+        self.recoloured.emit()
+
+    def recolour(self) -> None:
+        """Call this when a scheme's own data has changed."""
+        if self.scheme:
+            self.colour_by(self.scheme.key)
+
+    @property
+    def colouring(self) -> Colouring | None:
+        if self._colouring is None and self.scheme:
+            self._colouring = self.scheme.colour(self._document)
+        return self._colouring
+
+    def pick(
+        self,
+        prompt: str,
+        take: Callable[[list[Ref]], object],
+        kinds: Collection[str] = (),
+        repeat: bool = False,
+    ) -> None:
+        """The next click on an object goes to `take` and selects nothing. Escape gives up."""
+        self.picking = Pick(prompt, take, kinds, repeat)
+        self.changed.emit()
+
+    def stop_picking(self) -> None:
+        self.picking = None
+        self.changed.emit()
+
+    def offer(self, refs: Collection[Ref]) -> None:
+        """A view hands over what was clicked while picking."""
+        pick = self.picking
+        if pick and (taken := [ref for ref in refs if not pick.kinds or ref.kind in pick.kinds]):
+            if not pick.repeat:
+                self.stop_picking()
+            pick.take(taken)
+
+
+def markings(document: Document) -> Markings:
+    return document.findChild(Markings) or Markings(document)
