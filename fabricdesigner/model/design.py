@@ -11,6 +11,7 @@ from fabricdesigner.catalog.entry import Count, Whole
 from fabricdesigner.catalog.parts import Medium
 from fabricdesigner.catalog.racks import RackType
 from fabricdesigner.model.blueprint import Blueprint, ObstacleKind, Topology
+from fabricdesigner.model.issued import Revision, SignedOff
 from fabricdesigner.model.settings import Cabling, Floor, Pricing
 
 # "other" is a switch that has no tier yet, or a part of a rack-scale system that needs none.
@@ -227,6 +228,8 @@ class Design(Struct, frozen=True, kw_only=True, dict=True):
     trunks: dict[int, Trunk] = {}
     links: dict[int, Link] = {}
     holds: dict[int, Held] = {}
+    revisions: dict[int, Revision] = {}
+    progress: tuple[SignedOff, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Design {self.name!r}: {len(self.devices)} devices, {len(self.links)} links>"
