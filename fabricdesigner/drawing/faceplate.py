@@ -7,6 +7,8 @@ from fabricdesigner.catalog.devices import UNIT_MM, Cage, DeviceType, Face
 from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, overlap
 
 PANEL_MM = 482.6  # 19 inches, across the ears
+STRIP_MM = 32  # a 0U item, as drawn
+_STRIP_LENGTH_MM = 1600
 _EDGE_MM = 5
 _GAP_MM = 3
 
@@ -15,10 +17,18 @@ Fitting = list[Shape]  # a fan, a supply, a drive or a vent
 
 def panel_size(model: DeviceType) -> tuple[float, float]:
     """With the ears."""
-    return max(PANEL_MM, model.width_mm), model.height_u * UNIT_MM
+    if model.is_vertical:
+        return STRIP_MM, _STRIP_LENGTH_MM
+    width = PANEL_MM / 2 if model.is_half_width else max(PANEL_MM, model.width_mm)
+    return width, model.height_u * UNIT_MM
 
 
 def cage_rect(model: DeviceType, cage: Cage) -> Rect:
+    if model.is_vertical:
+        # In a column from the foot, which is where lengths are measured to.
+        nth = list(model.cages).index(cage.name)
+        y = _STRIP_LENGTH_MM - UNIT_MM - nth * (cage.height_mm + 2 * _GAP_MM)
+        return Rect((STRIP_MM - cage.width_mm) / 2, y, cage.width_mm, cage.height_mm)
     return Rect(_ear_mm(model) + cage.x_mm, cage.y_mm, cage.width_mm, cage.height_mm)
 
 
@@ -31,7 +41,8 @@ def ears(model: DeviceType, fill: Ink) -> list[Shape]:
 @lru_cache(maxsize=256)
 def faceplate(model: DeviceType, side: Face) -> tuple[Shape, ...]:
     """The origin is the top left of the left ear. `side` is the device's own, not the rack's."""
-    body = Rect(_ear_mm(model), 0, model.width_mm, panel_size(model)[1], "panel", "outline")
+    width, height = panel_size(model)
+    body = Rect(_ear_mm(model), 0, width - 2 * _ear_mm(model), height, "panel", "outline")
     cages = [cage_rect(model, cage) for cage in model.cages.values() if cage.bank.face == side]
     inside = Rect(
         body.x + _EDGE_MM, _EDGE_MM, body.width - 2 * _EDGE_MM, body.height - 2 * _EDGE_MM
@@ -46,11 +57,13 @@ def faceplate(model: DeviceType, side: Face) -> tuple[Shape, ...]:
 
 
 def _ear_mm(model: DeviceType) -> float:
-    return (panel_size(model)[0] - model.width_mm) / 2
+    return 0 if model.is_vertical else (panel_size(model)[0] - model.width_mm) / 2
 
 
 def _fittings(model: DeviceType, side: Face, area: Rect) -> Iterator[tuple[Rect, Fitting]]:
     units = max(int(model.height_u), 1)
+    if model.is_vertical or model.kind == "panel":
+        return
     if model.kind == "other" or (side == "rear" and (model.built_in or model.kind == "pdu")):
         # These have no supplies of their own to show.
         bays = [(box, _vent) for box in _grid(area, 6, units)]

@@ -6,9 +6,12 @@ from fabricdesigner.catalog.devices import UNIT_MM
 from fabricdesigner.drawing.elevation import (
     cage_box,
     device_box,
+    devices_seen,
     elevation,
     elevation_size,
+    mount_at,
     mount_box,
+    name_boxes,
     position_at,
 )
 from fabricdesigner.drawing.faceplate import faceplate, panel_size
@@ -19,6 +22,14 @@ from fabricdesigner.model.edits.devices import add_device
 from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.model.edits.links import Spot, connect
 from fabricdesigner.model.edits.racks import add_rack
+from tests import odd_rack as odd
+
+FACES = ("front", "rear")
+
+
+@pytest.fixture(scope="module")
+def odd_rack(catalog):
+    return odd.odd_rack(catalog)
 
 
 @pytest.fixture(scope="module")
@@ -95,3 +106,37 @@ def test_a_cage_is_split_as_its_protocol_splits_it(catalog):
     design = add_device(design, catalog, "sn5600", Mount(1, 90))
     design = connect(design, Spot(2, "OSFP1"), Spot(3, "1"), 400)
     assert len(filled(elevation(design, 1, "front", 2), "cage.dark")) == 2
+
+
+def test_half_width_devices_share_a_unit_and_swap_sides_at_the_rear(odd_rack):
+    left, right = (odd_rack.devices[key] for key in (3, 4))
+    front, rear = ([device_box(odd_rack, one, face) for one in (left, right)] for face in FACES)
+    assert front[0].y == front[1].y == rear[0].y
+    assert front[0].x + front[0].width == pytest.approx(front[1].x)
+    assert rear[1].x + rear[1].width == pytest.approx(rear[0].x)
+
+
+@pytest.mark.parametrize("face", FACES)
+def test_every_device_seen_has_its_own_place_and_name(odd_rack, face):
+    seen = devices_seen(odd_rack, 1, face)
+    hidden = set(odd_rack.devices) - {device.id for device in seen}
+    assert hidden == ({8} if face == "front" else {7})
+    boxes = [device_box(odd_rack, device, face) for device in seen]
+    assert not any(overlap(*two, margin=-0.01) for two in combinations(boxes, 2))
+    names = name_boxes(odd_rack, odd_rack.devices.values(), face).values()
+    assert not any(overlap(*two, margin=-0.01) for two in combinations(names, 2))
+    texts = {s.text for s in elevation(odd_rack, 1, face, 2) if isinstance(s, Text)}
+    assert {device.name for device in seen} | {"existing", "reserved"} <= texts
+
+
+@pytest.mark.parametrize("face", FACES)
+def test_a_drop_on_a_device_gives_its_own_place(odd_rack, face):
+    for device in devices_seen(odd_rack, 1, face):
+        box, model = device_box(odd_rack, device, face), odd_rack.device_type(device.id)
+        found = mount_at(odd_rack, 1, box.x + box.width / 2, box.y + box.height / 2, model, face)
+        assert (found.position, found.side) == (device.mount.position, device.mount.side)
+
+
+def test_a_top_down_rack_has_u1_at_the_top(odd_rack):
+    labels = {s.text: s.y for s in elevation(odd_rack, 1, "front", 1) if isinstance(s, Text)}
+    assert labels["1"] < labels["2"] < labels["42"]
