@@ -20,6 +20,18 @@ class Export(Message, frozen=True):
     format: str | None = None
 
 
+class Call(Message, frozen=True):
+    """See `calls`."""
+
+    module: str
+    function: str
+    arguments: list[bytes]
+
+
+class Returned(Message, frozen=True):
+    result: bytes
+
+
 class Ready(Message, frozen=True):
     """The process has started and is reading its pipe."""
 
@@ -46,8 +58,8 @@ class Failed(Message, frozen=True):
     message: str  # fit to show
 
 
-Request = Solve | Export
-Reply = Ready | Progress | Solved | Written | Cancelled | Failed
+Request = Solve | Export | Call
+Reply = Ready | Progress | Solved | Written | Returned | Cancelled | Failed
 
 encode = msgpack.Encoder().encode
 _requests: msgpack.Decoder[Request] = msgpack.Decoder(Request)

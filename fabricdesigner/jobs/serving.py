@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from fabricdesigner.basics.errors import FabricError
-from fabricdesigner.jobs import messages
+from fabricdesigner.jobs import calls, messages
 from fabricdesigner.jobs.messages import Reply, Request
 
 _SOLVING_SHARE = 0.1  # of an export's progress bar
@@ -51,6 +51,9 @@ def _answer(data: bytes, report: Callable[[float, str], None]) -> Reply:
 
 
 def _do(request: Request, report: Callable[[float, str], None]) -> Reply:
+    if isinstance(request, messages.Call):
+        return calls.perform(request, report)
+
     # Imported here: the window imports this module, and needs no solver or PDF library.
     from fabricdesigner.analysis.analyze import analyze
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
 from fabricdesigner.catalog.devices import Face
 from fabricdesigner.ui import commands, theme
+from fabricdesigner.ui.command import Command
 from fabricdesigner.ui.dialogs.blueprint import NewDesignDialog
 from fabricdesigner.ui.dialogs.cabling import CablingDialog
 from fabricdesigner.ui.document import Document
@@ -16,18 +16,6 @@ from fabricdesigner.ui.files import Files
 from fabricdesigner.ui.workspace import Workspace
 
 _ZOOM_STEP = 1.5
-
-
-class Command(NamedTuple):
-    key: str
-    text: str
-    run: Callable[[], object]
-    shortcuts: str = ""  # several are parted by spaces
-    icon: str = ""
-    enabled: Callable[[], object] | None = None
-    checked: Callable[[], bool] | None = None
-    detail: Callable[[], str | None] | None = None  # follows the text: "Undo Move A01"
-    anywhere: bool = False  # works on the start page too
 
 
 Menus = dict[str, list[Command | None]]  # None is a separator
@@ -86,6 +74,7 @@ def action_table(
                 "catalog", "Take the &newer catalog", partial(commands.take_newer_catalog, document)
             ),
         ],
+        "&Study": [],
         "E&xport": [
             export("export_set", "&Hand-over set, to a folder…", exporter.export_set, "Ctrl+E"),
             None,

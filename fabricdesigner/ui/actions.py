@@ -1,6 +1,6 @@
 """The action table as menus and a toolbar."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fabricdesigner.ui.action_table import TOOLBAR, WITH_TEXT, Command, Menus
+from fabricdesigner.ui.action_table import TOOLBAR, WITH_TEXT, Menus
+from fabricdesigner.ui.command import Command
 from fabricdesigner.ui.icons import icon
 from fabricdesigner.ui.widgets import tooltip
 
@@ -24,53 +25,107 @@ class Actions:
     def __init__(self, window: QMainWindow, menus: Menus, editing: Callable[[], bool]) -> None:
         self._window = window
         self._editing = editing
-        self._commands = {one.key: one for menu in menus.values() for one in menu if one}
-        self._actions = {key: self._make(command) for key, command in self._commands.items()}
+        self.commands: dict[str, Command] = {}
+        self._actions: dict[str, QAction] = {}
         self._menus: dict[str, QMenu] = {}
+        self.places: dict[str, str] = {}  # each command's menu, as "View/Colour by"
         for title, commands in menus.items():
-            menu = self._menus[title.replace("&", "").lower()] = window.menuBar().addMenu(title)
-            for command in commands:
-                if command:
-                    menu.addAction(self[command.key])
-                else:
-                    menu.addSeparator()
+            self._menus[_key(title)] = window.menuBar().addMenu(title)
+            self.add(title, commands)
         self.toolbar = QToolBar("Tools", movable=False, iconSize=QSize(18, 18))
         self.toolbar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.buttons: dict[str, QToolButton] = {}
         for key in TOOLBAR:
             if isinstance(key, str):
-                self._add_button(key)
+                self.toolbar.addWidget(self._button(key))
             elif key is None:
                 self.toolbar.addSeparator()
             else:
                 gap = QWidget()
                 gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-                self.toolbar.addWidget(gap)
+                self._gap = self.toolbar.addWidget(gap)
         window.addToolBar(self.toolbar)
 
     def __getitem__(self, key: str) -> QAction:
         return self._actions[key]
 
-    def _make(self, command: Command) -> QAction:
-        action = QAction(command.text, self._window)
-        action.setObjectName(command.key)
-        action.setShortcuts([QKeySequence(keys) for keys in command.shortcuts.split()])
-        action.setCheckable(command.checked is not None)
-        action.triggered.connect(lambda: self._run(command))
+    def add(self, path: str, commands: Sequence[Command | None], before: str = "") -> None:
+        """A group of its own, at the end of the menu or ahead of the command `before`."""
+        menu = self._menu(path, before)
+        ahead = self[before] if before and "/" not in path else None
+        added = [_separator(menu)]
+        for command in commands:
+            if command is None:
+                added.append(_separator(menu))
+                continue
+            if old := self._actions.get(command.key):
+                self._menu(self.places[command.key]).removeAction(old)
+            self.commands[command.key] = command
+            self.places[command.key] = path.replace("&", "")
+            self._actions[command.key] = action = old or self._make(command.key)
+            action.setShortcuts([QKeySequence(keys) for keys in command.shortcuts.split()])
+            action.setCheckable(command.checked is not None)
+            added.append(action)
+        if ahead:
+            menu.insertActions(ahead, [*added, _separator(menu)])
+        else:
+            menu.addActions(added)
+        menu.menuAction().setVisible(not all(one.isSeparator() for one in menu.actions()))
+
+    def _menu(self, path: str, before: str = "") -> QMenu:
+        if _key(path) not in self._menus:
+            above, _, title = path.rpartition("/")
+            menu = self._menus[_key(path)] = QMenu(title, self._window)
+            if not above:
+                self._window.menuBar().insertMenu(self._menus["design"].menuAction(), menu)
+            elif before:
+                self._menu(above).insertMenu(self[before], menu)
+            else:
+                self._menu(above).addMenu(menu)
+                self._menu(above).menuAction().setVisible(True)
+        return self._menus[_key(path)]
+
+    def add_tool(self, tool: str | QWidget) -> QAction:
+        """A button for a command or a menu, or any widget, after the view's own buttons."""
+        widget = self._button(tool) if isinstance(tool, str) else tool
+        return self.toolbar.insertWidget(self._gap, widget)
+
+    def context_menu(self) -> QMenu:
+        """The commands that ask to be there and can run now, grouped as in the menu bar."""
+        self.refresh()
+        menu, place = QMenu(self._window), ""
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for key, command in self.commands.items():
+            wanted = command.context() if callable(command.context) else command.context
+            if not (wanted and self[key].isEnabled()):
+                continue
+            if "/" in self.places[key]:
+                menu.addMenu(self._menu(self.places[key]))
+            else:
+                if place != self.places[key]:
+                    menu.addSeparator()
+                menu.addAction(self[key])
+            place = self.places[key]
+        return menu
+
+    def _make(self, key: str) -> QAction:
+        action = QAction(self._window)
+        action.setObjectName(key)
+        action.triggered.connect(lambda: self._run(self.commands[key]))
         return action
 
-    def _add_button(self, key: str) -> None:
+    def _button(self, key: str) -> QToolButton:
         """A key that names a menu gives a button that opens it."""
         button = self.buttons[key] = QToolButton()
         if key in self._menus:
-            button.setText(key.capitalize())
+            button.setText(self._menus[key].title().replace("&", ""))
             button.setMenu(self._menus[key])
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         else:
             button.setDefaultAction(self[key])
-        if key in WITH_TEXT:
+        if key in WITH_TEXT or key in self._menus:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.toolbar.addWidget(button)
+        return button
 
     def _run(self, command: Command) -> None:
         # A field that is still being typed in belongs to the design that is saved or exported.
@@ -81,7 +136,7 @@ class Actions:
 
     def refresh(self) -> None:
         editing = self._editing()
-        for key, command in self._commands.items():
+        for key, command in self.commands.items():
             action = self[key]
             allowed = command.enabled is None or bool(command.enabled())
             action.setEnabled(allowed and (editing or command.anywhere))
@@ -94,8 +149,18 @@ class Actions:
             action.setToolTip(tooltip(name + detail + f" ({keys})" * bool(keys)))
 
     def colour_icons(self) -> None:
-        for key, command in self._commands.items():
+        for key, command in self.commands.items():
             if command.icon:
                 self[key].setIcon(icon(command.icon))
-        for key in self._menus.keys() & self.buttons.keys():
-            self.buttons[key].setIcon(icon(key))
+        if "export" in self.buttons:
+            self.buttons["export"].setIcon(icon("export"))
+
+
+def _key(path: str) -> str:
+    return path.replace("&", "").lower()
+
+
+def _separator(menu: QMenu) -> QAction:
+    line = QAction(menu)
+    line.setSeparator(True)
+    return line

@@ -61,6 +61,7 @@ class Solver(Background):
         self.submit(Solve(self._document.design))
 
     def _take(self, request: Request, reply: Reply) -> None:
+        assert isinstance(request, Solve)
         current = request.design is self._document.design
         if isinstance(reply, Solved) and (current or self._document.stale):
             if self._document.figures is None:

@@ -11,7 +11,10 @@ from fabricdesigner.ui.actions import Actions
 from fabricdesigner.ui.background import Solver
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.exporting import Exporter
+from fabricdesigner.ui.features import FEATURES
 from fabricdesigner.ui.files import Files
+from fabricdesigner.ui.frame import Frame
+from fabricdesigner.ui.running import JobBar, Jobs
 from fabricdesigner.ui.start_page import StartPage
 from fabricdesigner.ui.widgets import label
 from fabricdesigner.ui.workspace import Workspace
@@ -37,6 +40,11 @@ class MainWindow(QMainWindow):
 
         table = action_table(self, document, self.workspace, self.files, self.exporter, self._start)
         self.commands = Actions(self, table, lambda: self.editing)
+        self.jobs = Jobs(self)
+        self.statusBar().addPermanentWidget(JobBar(self.jobs))
+        self.frame = Frame(self, document, self.workspace, self.files, self.commands, self.jobs)
+        for install in FEATURES:
+            install(self.frame)
         self.commands.colour_icons()
         self.start_page.offer(
             [
@@ -49,6 +57,7 @@ class MainWindow(QMainWindow):
         document.loaded.connect(self._edit)
         for signal in (document.selected, document.saved, self.workspace.view_changed):
             signal.connect(self._refresh)
+        document.solved.connect(self.commands.refresh)
         self.resize(1440, 880)
         self._refresh()
 
@@ -84,7 +93,8 @@ class MainWindow(QMainWindow):
             self.commands.colour_icons()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.exporter.may_abandon() and self.files.may_discard():
+        if self.exporter.may_abandon() and self.jobs.may_abandon() and self.files.may_discard():
+            self.jobs.close()
             self.solver.close()
             self.exporter.background.close()
         else:

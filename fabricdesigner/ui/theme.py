@@ -102,6 +102,9 @@ QTableView::item { padding: 0 3px; }
 QTreeView { font-size: 11px; }
 QTreeView::item { padding: 2px 0; }
 QTreeView::item:hover, QTreeView::item:selected { background: $tint; color: $text; }
+QMainWindow::separator { background: $border; width: 1px; height: 1px; }
+QDockWidget { color: $muted; font-size: 11px; }
+QDockWidget::title { background: $window; padding: 3px 8px; }
 QSplitter::handle { background: $border; }
 QScrollBar { background: transparent; }
 QScrollBar:vertical { width: 10px; }

@@ -1,7 +1,9 @@
 """The three views, and the panels around them."""
 
+from typing import Literal
+
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
 
 from fabricdesigner.ui.canvas.canvas import Canvas
 from fabricdesigner.ui.document import Document
@@ -14,14 +16,18 @@ from fabricdesigner.ui.panels.palette import Palette
 from fabricdesigner.ui.views.floor import FloorView
 from fabricdesigner.ui.views.racks import RacksView
 from fabricdesigner.ui.views.topology import TopologyView
-from fabricdesigner.ui.widgets import Toast, label, row
+from fabricdesigner.ui.widgets import Toast, label
+
+Side = Literal["right", "bottom"]
+_SIDE = Qt.DockWidgetArea
 
 
-class Workspace(QWidget):
+class Workspace(QMainWindow):
     view_changed = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
+        self.setWindowFlags(Qt.WindowType.Widget)
         self._document = document
         self.floor = FloorView(document)
         self.racks = RacksView(document)
@@ -42,11 +48,17 @@ class Workspace(QWidget):
         self._stale.setFixedSize(90, 26)
         self.tables.setCornerWidget(self._stale)
 
-        down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
-        middle = _split(down, (self._views, 620, 1), (self.tables, 205, 0))
-        right = _split(down, (self.inspector, 380, 1), (self.metrics, 430, 1))
-        whole = _split(across, (self.equipment, 262, 0), (middle, 800, 1), (right, 330, 0))
-        self.setLayout(row(whole))
+        self.setCentralWidget(self._views)
+        self.setCorner(Qt.Corner.BottomLeftCorner, _SIDE.LeftDockWidgetArea)
+        self.setCorner(Qt.Corner.BottomRightCorner, _SIDE.RightDockWidgetArea)
+        self.setTabPosition(_SIDE.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.docks: dict[str, QDockWidget] = {}
+        left = self._dock("equipment", "Equipment", self.equipment, _SIDE.LeftDockWidgetArea)
+        foot = self._dock("tables", "Tables", self.tables, _SIDE.BottomDockWidgetArea)
+        top = self._dock("inspector", "Inspector", self.inspector, _SIDE.RightDockWidgetArea)
+        low = self._dock("metrics", "Metrics", self.metrics, _SIDE.RightDockWidgetArea)
+        self.resizeDocks([left, top], [262, 330], Qt.Orientation.Horizontal)
+        self.resizeDocks([foot, top, low], [215, 430, 380], Qt.Orientation.Vertical)
 
         self.floor.opened.connect(self._open_in_racks)
         document.sought.connect(self._seek)
@@ -55,6 +67,26 @@ class Workspace(QWidget):
         document.loaded.connect(self.toast.hide)
         document.changed.connect(self._show_state)
         document.solved.connect(self._show_state)
+
+    def _dock(self, key: str, title: str, panel: QWidget, side: Qt.DockWidgetArea) -> QDockWidget:
+        dock = self.docks[key] = QDockWidget(title, self)
+        dock.setObjectName(key)
+        dock.setWidget(panel)
+        self.addDockWidget(side, dock)
+        return dock
+
+    def show_panel(self, key: str, title: str, panel: QWidget, side: Side) -> None:
+        """Bring a feature's panel to the front, as a tab beside the metrics or the tables."""
+        if side == "bottom":
+            if self.tables.indexOf(panel) < 0:
+                self.tables.addTab(panel, title)
+            self.tables.setCurrentWidget(panel)
+            key = "tables"
+        elif key not in self.docks:
+            dock = self._dock(key, title, panel, _SIDE.RightDockWidgetArea)
+            self.tabifyDockWidget(self.docks["metrics"], dock)
+        self.docks[key].show()
+        self.docks[key].raise_()
 
     @property
     def views(self) -> dict[str, Canvas]:
@@ -85,13 +117,3 @@ class Workspace(QWidget):
         count = len(figures.analysis.findings) if figures else 0
         self.tables.setTabText(0, f"Findings ({count:,})" if count else "Findings")
         self._stale.setText("out of date" if figures and self._document.stale else "")
-
-
-def _split(way: Qt.Orientation, *parts: tuple[QWidget, int, int]) -> QSplitter:
-    """Each part with its size and its share of any more room."""
-    splitter = QSplitter(way, handleWidth=1)
-    for nth, (part, _, stretch) in enumerate(parts):
-        splitter.addWidget(part)
-        splitter.setStretchFactor(nth, stretch)
-    splitter.setSizes([size for _, size, _ in parts])
-    return splitter

@@ -5,6 +5,7 @@ from fabricdesigner.model.design import Mount
 from fabricdesigner.model.edits.devices import add_device
 from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.model.edits.racks import add_rack
+from fabricdesigner.ui import preferences
 from fabricdesigner.ui.application import application
 from fabricdesigner.ui.main_window import MainWindow
 from tests.ui.user import User
@@ -14,6 +15,7 @@ from tests.ui.user import User
 def user(qtbot, catalog):
     """At the start page of a window that fills a small laptop's screen."""
     application()
+    preferences.keep_in(None)
     window = MainWindow(catalog)
     window.resize(1366, 720)
     window.show()
@@ -22,6 +24,7 @@ def user(qtbot, catalog):
     for dialog in window.findChildren(QDialog):
         dialog.close()
     window.exporter.background.close()
+    window.jobs.close()
     window.document.load(empty_design(catalog))
     window.close()
     window.deleteLater()

@@ -1,0 +1,54 @@
+"""Any top-level function as a job. Its annotations say how its arguments and result travel."""
+
+import importlib
+import os
+from collections.abc import Callable, Sequence
+from inspect import signature
+from pathlib import Path, PurePath
+from typing import Any, get_type_hints
+
+from msgspec import msgpack
+
+from fabricdesigner.jobs.messages import Call, Returned
+
+Report = Callable[[float, str], None]  # the fraction done, and what is being done
+
+
+def call_of(function: Callable[..., object], arguments: Sequence[object]) -> Call:
+    return Call(function.__module__, function.__name__, [_pack(one) for one in arguments])
+
+
+def perform(call: Call, report: Report) -> Returned:
+    function = getattr(importlib.import_module(call.module), call.function)
+    kinds, names = get_type_hints(function), list(signature(function).parameters)
+    given = {
+        name: _unpack(data, kinds[name])
+        for name, data in zip((n for n in names if n != "progress"), call.arguments, strict=False)
+    }
+    if "progress" in names:
+        given["progress"] = report
+    return Returned(_pack(function(**given)))
+
+
+def result_of(function: Callable[..., object], reply: Returned) -> Any:
+    return _unpack(reply.result, get_type_hints(function)["return"])
+
+
+def _pack(value: object) -> bytes:
+    return msgpack.encode(value, enc_hook=_path_as_text)
+
+
+def _unpack(data: bytes, kind: Any) -> Any:
+    return msgpack.decode(data, type=kind, dec_hook=_text_as_path)
+
+
+def _path_as_text(value: object) -> bytes:
+    if not isinstance(value, PurePath):
+        raise NotImplementedError(f"a {type(value).__name__} cannot be sent to or from a job")
+    return bytes(value)  # a file's name need not be Unicode
+
+
+def _text_as_path(kind: type, value: Any) -> Path:
+    if kind is not Path:
+        raise NotImplementedError(f"a {kind.__name__} cannot be sent to or from a job")
+    return Path(os.fsdecode(value))
