@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import msgspec
 from msgspec import Raw
@@ -20,9 +20,9 @@ _encode = msgspec.json.Encoder().encode
 _FIELDS = {field.name: field.type for field in msgspec.structs.fields(Design)}
 # Dictionaries keyed by id are stored as lists of their objects.
 _LISTS = {
-    name: kind.__args__[1]
+    name: get_args(kind)[1]
     for name, kind in _FIELDS.items()
-    if getattr(kind, "__args__", [None])[0] is int
+    if get_origin(kind) is dict and get_args(kind)[0] is int
 }
 
 
@@ -47,6 +47,8 @@ def _sections(design: Design) -> Iterator[bytes]:
         value = getattr(design, name)
         if name in _LISTS:
             body = _block(b"[]", [_encode(value[key]) for key in sorted(value)])
+        elif isinstance(value, tuple):
+            body = _block(b"[]", [_encode(one) for one in value])
         elif name == "catalog":
             tables = msgspec.structs.asdict(value).items()
             body = _block(b"{}", [_encode(title) + b": " + _table(one) for title, one in tables])
