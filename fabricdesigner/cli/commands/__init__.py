@@ -12,5 +12,7 @@ NAMES = (
     "report",
     "export",
     "update",
+    "optimize",
+    "compare",
     "self-test",
 )

@@ -1,26 +1,78 @@
-"""Show a design's totals, metrics and bill."""
+"""Show a design's totals, metrics, estimates and bill, and what a failure would cost."""
 
 from argparse import ArgumentParser, Namespace
 
 from fabricdesigner.cli import options as common
+from fabricdesigner.cli.study_options import add_assumptions, assumed_settings
 
 
 def arguments(parser: ArgumentParser) -> None:
     common.add_design(parser)
+    parser.add_argument(
+        "--fail",
+        action="append",
+        default=[],
+        metavar="WHAT",
+        help="a device, rack, device:cage, device:rail3, cable ID or tray:4; repeatable",
+    )
+    parser.add_argument("--sweep", action="store_true", help="rank all single failures by harm")
+    parser.add_argument(
+        "--job", metavar="NODES", help="estimate for these only: gpu001..gpu016, gpu02*, A01"
+    )
+    common.add_output(parser, "also write the design report, as .pdf or .xlsx", required=False)
+    add_assumptions(parser)
     common.add_json(parser)
 
 
 def run(options: Namespace) -> int:
+    from msgspec.structs import replace
+
     from fabricdesigner.analysis.analyze import analyze
     from fabricdesigner.analysis.report import report
-    from fabricdesigner.cli import text
+    from fabricdesigner.cli import study_text, text
+    from fabricdesigner.cli.job import job_nodes
     from fabricdesigner.cli.source import open_design
     from fabricdesigner.generator.outline import sizing_steps
+    from fabricdesigner.studies.assumptions import read_assumptions
+    from fabricdesigner.studies.failures import tables
+    from fabricdesigner.studies.failures.parts import Parts
+    from fabricdesigner.studies.failures.sweep import sweep
+    from fabricdesigner.studies.failures.what_if import what_if
+    from fabricdesigner.studies.performance.estimate import estimate
+    from fabricdesigner.studies.performance.tables import estimates_json, estimates_table
 
+    assumptions = read_assumptions(options.assumptions, assumed_settings(options))
     design = open_design(options)
     analysis, sizing = analyze(design), sizing_steps(design)
+    job = None if options.job is None else job_nodes(design, options.job)
+    failed = list(map(Parts(design, analysis).named, options.fail))
+    outcome = what_if(design, analysis, failed, assumptions, job) if failed else None
+    figures = outcome.after.performance if outcome else estimate(design, analysis, assumptions, job)
+    # Metrics and estimates are those after the failure; totals, bill and findings the design's.
+    shown = replace(analysis, networks=outcome.after.networks) if outcome else analysis
+    ranked = sweep(design, analysis) if options.sweep else None
+    if options.output is not None:
+        from fabricdesigner.documents.report.write import write_report
+
+        write_report(design, assumptions, options.output, outcome=outcome)
+        common.say(f"Wrote {options.output}")
     if options.json:
-        common.print_json(report(design, analysis, sizing))
+        found = report(design, shown, sizing) | {"estimates": estimates_json(figures)}
+        if outcome:
+            before = {"networks_before": report(design, analysis, {})["networks"]}
+            found["failure"] = tables.what_if_json(design, outcome) | before
+        if ranked is not None:
+            found["sweep"] = tables.sweep_json(ranked)
+        common.print_json(found)
     else:
-        print(text.report(design, analysis, sizing))
+        sections = [text.report(design, shown, sizing)]
+        if figures:
+            sections.append(study_text.table(estimates_table(figures)))
+        if outcome:
+            sections += [
+                study_text.table(tables.what_if_table(outcome), tables.what_if_text(outcome))
+            ]
+        if ranked is not None:
+            sections.append(study_text.table(tables.sweep_table(ranked)))
+        print("\n\n".join(sections))
     return common.HAS_ERRORS if analysis.errors else common.DONE

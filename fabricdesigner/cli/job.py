@@ -1,0 +1,33 @@
+"""The nodes that --job names."""
+
+from fnmatch import fnmatchcase
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import natural, suggestion
+from fabricdesigner.model.design import Design
+
+
+def job_nodes(design: Design, written: str) -> list[int]:
+    """Names of nodes or racks, parted by commas: gpu001, gpu00*, gpu001..gpu016, A01."""
+    named: dict[str, list[int]] = {}
+    for key, device in design.devices.items():
+        if design.device_type(key).gpus:
+            rack = [design.racks[device.mount.rack].name] if device.mount else []
+            for name in (device.name, *rack):
+                named.setdefault(name.casefold(), []).append(key)
+    nodes: set[int] = set()
+    for word in filter(None, (word.strip().casefold() for word in written.split(","))):
+        first, dots, last = (part.strip() for part in word.partition(".."))
+        if word in named:
+            found = [word]
+        elif dots and first in named and last in named:
+            found = [name for name in named if natural(first) <= natural(name) <= natural(last)]
+        else:
+            found = [name for name in named if fnmatchcase(name, word)]
+        if not found:
+            hint = suggestion(word, named) if named else "the design has no nodes"
+            raise FabricError(f"'{word}' names no node; {hint}", "--job")
+        nodes.update(node for name in found for node in named[name])
+    if not nodes:
+        raise FabricError("name some nodes, such as gpu001..gpu016", "--job")
+    return sorted(nodes)

@@ -1,0 +1,1 @@
+"""The design report: the case for a fabric, for whoever holds the budget."""

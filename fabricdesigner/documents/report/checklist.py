@@ -1,0 +1,47 @@
+"""The bring-up checklist for a design's compute and storage fabrics."""
+
+from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.basics import bundled
+from fabricdesigner.basics.tables import read_toml
+from fabricdesigner.basics.words import listed, natural
+from fabricdesigner.model.design import Design
+from fabricdesigner.model.ports import link_network
+from fabricdesigner.studies.figures import Cell, Table
+from fabricdesigner.studies.performance.result import Performance
+
+_RDMA_NETWORKS = ("compute", "storage")
+
+
+def checklist(design: Design, analysis: Analysis, performance: Performance | None) -> Table:
+    networks: dict[str, list[str]] = {}
+    for name in _RDMA_NETWORKS:
+        if name in analysis.networks:
+            networks.setdefault(analysis.networks[name].protocol, []).append(name)
+    speeds = {(link_network(design, link)[0], link.gbps) for link in design.links.values()}
+    expected = ""
+    if performance:
+        ring = performance.collectives["allreduce"].bus_gbs
+        expected = f"The estimate for ring all-reduce is {ring.text(0)} GB/s."
+    rows: list[list[Cell]] = []
+    for step in read_toml(bundled.resource("fabrics", "bring-up.toml"))["step"]:
+        names = networks.get(step.get("protocol"), [])
+        if "protocol" in step and not names:
+            continue
+        rates = sorted({gbps for name, gbps in speeds if name in names and gbps})
+        text = step["text"].format(
+            networks=f"the {listed(names)} network{'s' * (len(names) > 1)}",
+            rates=listed([f"{gbps}G" for gbps in rates], joiner="or") or "not known",
+            managers=_managers(design, names),
+            allreduce=expected,
+        )
+        rows.append(["☐", len(rows) + 1, step["stage"], text.strip()])
+    return Table("Bring-up checklist", ["Done", "Step", "Stage", "What to do"], rows, right=[1])
+
+
+def _managers(design: Design, networks: list[str]) -> str:
+    found = [
+        d.name for d in design.devices.values() if d.role == "manager" and d.network in networks
+    ]
+    if found:
+        return f"The design has {listed(sorted(found, key=natural))} for this."
+    return "The design has no manager appliance, so run them on managed switches or on hosts."

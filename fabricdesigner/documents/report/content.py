@@ -1,0 +1,136 @@
+"""What the design report says, whichever file it goes into."""
+
+from typing import NamedTuple
+
+from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.basics.words import counted, kilowatts, number
+from fabricdesigner.documents.report import charts
+from fabricdesigner.documents.report.checklist import checklist
+from fabricdesigner.drawing.charts import Chart
+from fabricdesigner.model.design import Design
+from fabricdesigner.studies.assumptions import Assumptions
+from fabricdesigner.studies.compare import tables
+from fabricdesigner.studies.compare.result import Comparison
+from fabricdesigner.studies.failures.sweep import Alike
+from fabricdesigner.studies.failures.tables import sweep_table, what_if_table, what_if_text
+from fabricdesigner.studies.failures.what_if import WhatIf
+from fabricdesigner.studies.figures import Cell, Table, usd
+from fabricdesigner.studies.performance.result import Performance
+from fabricdesigner.studies.performance.tables import estimates_table
+
+CHART_MM = 174
+
+
+class Subject(NamedTuple):
+    design: Design
+    analysis: Analysis
+    assumptions: Assumptions
+    performance: Performance | None
+    ranked: list[Alike]
+    comparison: Comparison | None
+    option: str  # the name of the option that the design is, if it is one
+    outcome: WhatIf | None
+
+
+Block = str | list[str] | Table | Chart  # a paragraph, points, a table or a chart
+
+
+class Section(NamedTuple):
+    title: str
+    blocks: list[Block]
+
+
+def sections(subject: Subject, most_failures: int | None) -> list[Section]:
+    found = [Section("Summary", _summary(subject))]
+    comparison, performance = subject.comparison, subject.performance
+    if comparison:
+        found += [
+            Section("Options", [tables.side_by_side(comparison)]),
+            Section(
+                "Trade-offs",
+                [
+                    charts.flip_chart(comparison, CHART_MM),
+                    *charts.speed_charts(comparison, CHART_MM),
+                    tables.disagreements(comparison),
+                ],
+            ),
+        ]
+    if performance:
+        chart = charts.collectives_chart(performance, CHART_MM)
+        found.append(Section("Performance", [chart, estimates_table(performance)]))
+    failures: list[Block] = [sweep_table(subject.ranked, most_failures)]
+    if any(one.harm.gpus for one in subject.ranked):
+        failures.insert(0, charts.harm_chart(subject.ranked, CHART_MM))
+    found.append(Section("Failures", failures))
+    if outcome := subject.outcome:
+        found.append(Section("What if", [what_if_text(outcome), what_if_table(outcome)]))
+    assumed = comparison.assumptions.values() if comparison else []
+    if performance and not comparison:
+        given = subject.assumptions
+        own = given.section(performance.kind)
+        assumed = [*given.section("model").values()]
+        assumed += [own[name] for name in ("efficiency", "endpoint_us", "switch_ns")]
+    return [
+        *found,
+        Section("Bill", [_bill(subject.analysis)]),
+        Section("Bring-up", [checklist(subject.design, subject.analysis, performance)]),
+        *([Section("Assumptions", [tables.assumptions_table(assumed)])] if assumed else []),
+    ]
+
+
+def _summary(subject: Subject) -> list[Block]:
+    totals, comparison = subject.analysis.totals, subject.comparison
+    blocks: list[Block] = []
+    if comparison:
+        advice = comparison.recommendation
+        best = comparison.option(advice.key)
+        years = number(comparison.assumed("tco.years"))
+        blocks += [
+            f"Recommended: {best.name}, at {usd(best.totals.cost_usd)} to buy and "
+            f"{usd(best.tco_usd)} over {years} years. The reasons:",
+            advice.reasons,
+            charts.cost_chart(comparison, CHART_MM),
+        ]
+    rows: list[list[Cell]] = [
+        ["Size", f"{counted(totals.gpus, 'GPU')} in {counted(totals.nodes, 'node')}"],
+        ["Floor", f"{counted(totals.racks, 'rack')}, drawing {kilowatts(totals.power_w)}"],
+        [
+            "Network",
+            f"{counted(totals.switches, 'switch')}, {counted(totals.cables, 'cable')}, "
+            f"{counted(totals.modules, 'module')}",
+        ],
+        [
+            "Purchase",
+            f"{usd(totals.cost_usd)} with spares; of the bill's lines, "
+            f"{totals.estimated_lines} estimated and {totals.unpriced_lines} unpriced",
+        ],
+    ]
+    if subject.performance:
+        ring = subject.performance.collectives["allreduce"].bus_gbs
+        rows.append(["Ring all-reduce", f"an estimated {ring.text(0)} GB/s"])
+    if subject.ranked:
+        worst = subject.ranked[0]
+        effect = f"{worst.names[0]} cuts off {counted(worst.harm.gpus, 'GPU')}"
+        rows.append(["Worst single failure", effect])
+    rows.append(["Checks", counted(len(subject.analysis.errors), "error")])
+    about = f"The rest of this report is about {subject.option}" if subject.option else "The design"
+    title = f"{subject.option} at a glance" if subject.option else "At a glance"
+    notes = [f"{about}, except where it sets the options side by side."] * bool(subject.option)
+    return [*blocks, Table(title, ["Item", "Figures"], rows, notes=notes)]
+
+
+def _bill(analysis: Analysis) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            line.part,
+            line.description,
+            line.quantity + line.spares,
+            "unpriced" if line.unit_price_usd is None else round(line.unit_price_usd, 2),
+            line.total_usd,
+            "; ".join(("estimated price",) * line.estimate + line.marks),
+        ]
+        for line in analysis.bill
+    ]
+    rows.append(["Total", None, None, None, analysis.totals.cost_usd, None])
+    header = ["Part", "Description", "With spares", "Unit USD", "Total USD", "Marks"]
+    return Table("Bill of materials", header, rows, right=[2, 3, 4], strong=[len(rows) - 1])

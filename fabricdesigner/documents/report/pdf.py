@@ -1,0 +1,153 @@
+"""The design report on A4."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import escape
+
+from reportlab import platypus
+from reportlab.lib.colors import HexColor
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Flowable, Paragraph, Spacer
+
+from fabricdesigner.documents.pdf.lettering import font_name, printable, text_width
+from fabricdesigner.documents.pdf.pen import Pen
+from fabricdesigner.documents.report.content import CHART_MM, Block, Section
+from fabricdesigner.documents.stamp import MAKER, Stamp
+from fabricdesigner.drawing.charts import Chart
+from fabricdesigner.drawing.inks import LIGHT
+from fabricdesigner.drawing.shapes import Line, Shape, Text
+from fabricdesigner.studies.figures import Table, cell_text
+
+_MARGIN_MM = 18
+_CELL_PT, _PAD_PT = 7.5, 4
+
+
+def write_pdf(sections: list[Section], stamp: Stamp, path: Path) -> None:
+    story: list[Flowable] = [
+        _text("Design report", 10, ink="text.soft"),
+        _text(stamp.title, 20, bold=True, spaceAfter=4),
+    ]
+    for nth, section in enumerate(sections):
+        story += [platypus.CondPageBreak(75 * mm), _Bookmark(f"section{nth}", section.title)]
+        story.append(_text(section.title, 14, bold=True, spaceBefore=12, spaceAfter=6))
+        for block in section.blocks:
+            story += _flowing(block)
+
+    def margins(canvas: Canvas, _: object) -> None:
+        Pen(canvas, A4[1] / mm).paint(_margins(stamp, canvas.getPageNumber()))
+
+    side = _MARGIN_MM * mm - 6  # a frame pads itself by 6 pt
+    platypus.SimpleDocTemplate(
+        str(path),
+        pagesize=A4,
+        leftMargin=side,
+        rightMargin=side,
+        topMargin=16 * mm,
+        bottomMargin=18 * mm,
+        title=printable(f"{stamp.title}: design report"),
+        author=MAKER,
+        initialFontName=font_name(False),
+    ).build(story, onFirstPage=margins, onLaterPages=margins)
+
+
+def _margins(stamp: Stamp, page: int) -> list[Shape]:
+    left, right, y = _MARGIN_MM, _MARGIN_MM + CHART_MM, 285
+    return [
+        Line(((left, y - 3), (right, y - 3)), "rule"),
+        Text(left, y, stamp.title, 2.6, "text.soft", "start", 100),
+        Text(right, y, f"{MAKER} · {stamp.date} · page {page}", 2.6, "text.soft", "end"),
+        Text(right, 11, stamp.draft, 3.4, "alert", "end", bold=True),
+    ]
+
+
+def _text(
+    text: str, size: float, bold: bool = False, ink: str = "text", bullet: str = "", **more: Any
+) -> Paragraph:
+    """All text passes here, since a paragraph reads markup."""
+    style = ParagraphStyle(
+        "text",
+        fontName=font_name(bold),
+        bulletFontName=font_name(False),
+        fontSize=size,
+        leading=size * 1.32,
+        textColor=HexColor(LIGHT[ink]),
+        **more,
+    )
+    return Paragraph(escape(printable(text)), style, bulletText=bullet or None)
+
+
+def _flowing(block: Block) -> Iterator[Flowable]:
+    if isinstance(block, str):
+        yield _text(block, 10.5, spaceAfter=6)
+    elif isinstance(block, Chart):
+        yield _Drawn(block)
+        yield Spacer(0, 4 * mm)
+    elif isinstance(block, Table):
+        yield platypus.CondPageBreak(35 * mm)
+        yield _text(block.title, 9, bold=True, spaceAfter=5)
+        yield _table(block)
+        yield from (_text(note, 7.5, ink="text.soft", spaceBefore=3) for note in block.notes)
+        yield Spacer(0, 3 * mm)
+    else:
+        yield from (_text(one, 9.5, bullet="•", leftIndent=12, spaceAfter=3) for one in block)
+        yield Spacer(0, 5 * mm)
+
+
+def _table(table: Table) -> Flowable:
+    texts = [table.header, *([cell_text(cell) for cell in row] for row in table.rows)]
+    bold = {0, *(at + 1 for at in table.strong)}
+    cells = [
+        [
+            _text(text, _CELL_PT, at in bold, alignment=2 * (column in table.right))
+            for column, text in enumerate(row)
+        ]
+        for at, row in enumerate(texts)
+    ]
+    style: list[Any] = [
+        ("FONTNAME", (0, 0), (-1, -1), font_name(False)),
+        ("BACKGROUND", (0, 0), (-1, 0), HexColor(LIGHT["band"])),
+        ("LINEBELOW", (0, 0), (-1, -1), 0.3, HexColor(LIGHT["rule"])),
+        ("VALIGN", (0, 0), (-1, -1), "TOP"),
+        *((f"{side}PADDING", (0, 0), (-1, -1), _PAD_PT) for side in ("LEFT", "RIGHT")),
+        *((f"{side}PADDING", (0, 0), (-1, -1), 2.5) for side in ("TOP", "BOTTOM")),
+    ]
+    return platypus.Table(cells, _widths(texts, bold), style=style, repeatRows=1)
+
+
+def _widths(texts: list[list[str]], bold: set[int]) -> list[float]:
+    """Narrow columns get all that they need, and the wide ones share the rest."""
+    wanted = [
+        max(text_width(text, _CELL_PT, at in bold) for at, text in enumerate(column))
+        + 2 * _PAD_PT
+        + 1
+        for column in zip(*texts, strict=True)
+    ]
+    widths, room = list(wanted), CHART_MM * mm
+    for done, at in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
+        widths[at] = min(wanted[at], room / (len(wanted) - done))
+        room -= widths[at]
+    return [width * CHART_MM * mm / sum(widths) for width in widths]
+
+
+class _Drawn(Flowable):
+    def __init__(self, chart: Chart) -> None:
+        super().__init__()
+        self._chart = chart
+        self.width, self.height = chart.width * mm, chart.height * mm
+
+    def draw(self) -> None:
+        Pen(self.canv, self._chart.height).paint(self._chart.shapes)
+
+
+class _Bookmark(Flowable):
+    def __init__(self, key: str, title: str) -> None:
+        super().__init__()
+        self._key, self._title = key, title
+
+    def draw(self) -> None:
+        self.canv.bookmarkHorizontal(self._key, 0, 0)
+        self.canv.addOutlineEntry(self._title, self._key)

@@ -1,0 +1,131 @@
+"""The design report as a workbook: a sheet for each section, with charts that follow the cells."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from openpyxl import Workbook
+from openpyxl.chart import BarChart, Reference
+from openpyxl.styles import Alignment, Border
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.worksheet import Worksheet
+
+from fabricdesigner.documents.report.content import Section
+from fabricdesigner.documents.stamp import Stamp
+from fabricdesigner.documents.workbook import looks
+from fabricdesigner.drawing.charts import Chart, series_ink
+from fabricdesigner.exchange.cells import cell
+from fabricdesigner.studies.compare.result import Comparison
+from fabricdesigner.studies.compare.tables import bus
+from fabricdesigner.studies.figures import Cell, Table, cell_text
+
+_WIDEST = 70
+_LINE_PT = 13.5
+
+
+def write_workbook(
+    sections: list[Section], comparison: Comparison | None, stamp: Stamp, path: Path
+) -> None:
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    for section in sections:
+        sheet = _Sheet(book.create_sheet(section.title), section, stamp)
+        if section is sections[0]:
+            sheet.line(f"{stamp.title}: design report", size=14)
+        for block in section.blocks:
+            if isinstance(block, Table):
+                sheet.table(block)
+            elif not isinstance(block, Chart):
+                for text in [block] if isinstance(block, str) else [f"• {one}" for one in block]:
+                    sheet.line(text)
+    if comparison:
+        _charts(book.create_sheet("Charts", 2), comparison, stamp)
+    book.save(path)
+
+
+class _Sheet:
+    def __init__(self, page: Worksheet, section: Section, stamp: Stamp) -> None:
+        self._page, self._row = page, 0
+        tables = [block for block in section.blocks if isinstance(block, Table)]
+        self._widths = [0] * max(len(table.header) for table in tables)
+        for table in tables:
+            for row in (table.header, *table.rows):
+                for at, value in enumerate(row):
+                    self._widths[at] = min(
+                        max(self._widths[at], len(cell_text(value)) + 3), _WIDEST
+                    )
+        for at, width in enumerate(self._widths, 1):
+            page.column_dimensions[get_column_letter(at)].width = width
+        looks.set_up_page(page, stamp)
+
+    def line(self, text: str, size: int = 10) -> None:
+        self._add([text], [sum(self._widths) * 10 // size], size=size, bold=size > 10)
+        self._page.merge_cells(f"A{self._row}:{get_column_letter(len(self._widths))}{self._row}")
+
+    def table(self, table: Table) -> None:
+        """One that starts its sheet has its headers in row 1, as all our workbooks do."""
+        if self._row:
+            self.line("")
+            self.line(table.title, size=11)
+        else:
+            self._page.freeze_panes, self._page.print_title_rows = "A2", "1:1"
+        for at, row in enumerate((table.header, *table.rows), -1):
+            self._add(row, self._widths, table.right, bold=at < 0 or at in table.strong)
+            for made in self._page[self._row]:
+                made.border = Border(bottom=looks.rule("rule"))
+                if at < 0:
+                    made.fill = looks.fill("band")
+        for note in ["", *table.notes] * bool(table.notes):
+            self.line(note)
+
+    def _add(
+        self,
+        values: Sequence[Cell],
+        widths: list[int],
+        right: Sequence[int] = (),
+        size: int = 10,
+        bold: bool = False,
+    ) -> None:
+        cells = [cell(self._page, value) for value in values]
+        for at, (made, value) in enumerate(zip(cells, values, strict=True)):
+            made.font = looks.font(size, bold)
+            side = "right" if at in right else "left"
+            made.alignment = Alignment(side, "top", wrap_text=True, indent=1)
+            if isinstance(value, float | int):
+                places = len(cell_text(value).partition(".")[2])
+                made.number_format = f"#,##0.{'0' * places}".rstrip(".")
+        self._page.append(cells)
+        self._row += 1
+        lines = (len(cell_text(v)) / (w - 2) for v, w in zip(values, widths, strict=False))
+        height = max(math.ceil(max(lines)), 1) * _LINE_PT * size / 10 + 2
+        self._page.row_dimensions[self._row].height = height
+
+
+def _charts(page: Worksheet, comparison: Comparison, stamp: Stamp) -> None:
+    options = comparison.options
+    parts = list(options[0].costs)
+    header = ["Option", *parts, "Low", "Estimate", "High"]
+    rows: list[list[Cell]] = []
+    for option in options:
+        ring = bus(option, "allreduce")
+        figures = [*option.costs.values(), *((ring.low, ring.value, ring.high) if ring else ())]
+        rows.append([option.name, *map(round, figures)])
+    table = Table("", header, rows, right=list(range(1, len(header))))
+    _Sheet(page, Section("", [table]), stamp).table(table)
+    for nth, (title, first, last) in enumerate(
+        (
+            ("Total cost, USD", 2, len(parts) + 1),
+            ("Ring all-reduce estimate, GB/s", len(parts) + 2, len(header)),
+        )
+    ):
+        chart = BarChart()
+        chart.title, chart.width, chart.height = title, 22, 6.8
+        if not nth:
+            chart.grouping, chart.overlap = "stacked", 100
+        chart.add_data(Reference(page, first, 1, last, len(rows) + 1), titles_from_data=True)
+        chart.set_categories(Reference(page, 1, 2, 1, len(rows) + 1))
+        chart.x_axis.delete = chart.y_axis.delete = False
+        chart.y_axis.scaling.min = 0
+        for at, series in enumerate(chart.series):
+            series.graphicalProperties.solidFill = looks.colour(series_ink(at))[2:]
+        page.add_chart(chart, f"A{len(rows) + 3 + 14 * nth}")

@@ -1,0 +1,62 @@
+"""Running the studies that a design report needs, and writing it whole or not at all."""
+
+from pathlib import Path
+
+from fabricdesigner.analysis.analyze import analyze
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.files import PathLike, replacing
+from fabricdesigner.documents.progress import Progress, shares, silent
+from fabricdesigner.documents.report.content import Subject, sections
+from fabricdesigner.documents.stamp import stamp_for
+from fabricdesigner.model.design import Design
+from fabricdesigner.studies.assumptions import Assumptions
+from fabricdesigner.studies.compare.result import Comparison
+from fabricdesigner.studies.failures.sweep import sweep
+from fabricdesigner.studies.failures.what_if import WhatIf
+from fabricdesigner.studies.performance.estimate import estimate
+
+_FAILURES_ON_PAPER = 24
+
+
+def check_report_path(path: PathLike, other: str = "") -> None:
+    if Path(path).suffix.casefold() not in (".pdf", ".xlsx") or "\0" in str(path):
+        raise FabricError(f"a design report's name ends in .pdf or .xlsx{other}", file=str(path))
+
+
+def write_report(
+    design: Design,
+    assumptions: Assumptions,
+    path: PathLike,
+    comparison: Comparison | None = None,
+    key: str = "",
+    outcome: WhatIf | None = None,
+    progress: Progress = silent,
+) -> None:
+    """With a comparison, `design` is that of its option `key`."""
+    check_report_path(path)
+    solving, sweeping, writing = shares(progress, [1, 3, 1])
+    with replacing([Path(path)]) as (draft,):
+        solving(0, "Solving")
+        analysis = analyze(design)
+        option = comparison.option(key) if comparison else None
+        subject = Subject(
+            design,
+            analysis,
+            assumptions,
+            option.performance if option else estimate(design, analysis, assumptions),
+            sweep(design, analysis, sweeping),
+            comparison,
+            option.name if option else "",
+            outcome,
+        )
+        writing(0, "Writing the report")
+        stamp = stamp_for(design, analysis)
+        if Path(path).suffix.casefold() == ".pdf":
+            from fabricdesigner.documents.report.pdf import write_pdf
+
+            write_pdf(sections(subject, _FAILURES_ON_PAPER), stamp, draft)
+        else:
+            from fabricdesigner.documents.report.workbook import write_workbook
+
+            write_workbook(sections(subject, None), comparison, stamp, draft)
+        writing(1, "Writing the report")

@@ -1,0 +1,68 @@
+"""The studies as jobs for the window's second process."""
+
+from pathlib import Path
+
+from fabricdesigner.analysis.analyze import analyze
+from fabricdesigner.basics.errors import in_file
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.jobs.calls import Report
+from fabricdesigner.model.design import Design, Ref
+from fabricdesigner.storage import fabric_file
+from fabricdesigner.studies.assumptions import Assumptions, Changes
+from fabricdesigner.studies.compare.compare import compare, compare_designs
+from fabricdesigner.studies.compare.result import Comparison
+from fabricdesigner.studies.failures.parts import Parts
+from fabricdesigner.studies.failures.sweep import Alike, sweep
+from fabricdesigner.studies.failures.what_if import WhatIf, what_if
+from fabricdesigner.studies.performance.estimate import estimate
+from fabricdesigner.studies.performance.result import Performance
+
+THIS_DESIGN = "This design"
+
+
+def run_compare(
+    design: Design, saved: list[Path], catalog: Catalog, changes: Changes, progress: Report
+) -> Comparison:
+    """The design's options; or, given saved designs, the design beside those."""
+    if not saved:
+        with in_file(design.name):
+            return compare(design, catalog, Assumptions(changes), progress)
+    designs = {THIS_DESIGN: design}
+    for path in saved:
+        designs[str(path) if path.stem in designs else path.stem] = fabric_file.load(path)
+    return compare_designs(designs, catalog, Assumptions(changes), progress)
+
+
+def run_estimate(
+    design: Design, nodes: list[int] | None, changes: Changes, progress: Report
+) -> Performance | None:
+    analysis = analyze(design)
+    progress(0.5, "Spreading the traffic")
+    return estimate(design, analysis, Assumptions(changes), nodes)
+
+
+def run_what_if(
+    design: Design, refs: list[Ref], names: list[str], changes: Changes, progress: Report
+) -> WhatIf:
+    analysis = analyze(design)
+    progress(0.4, "Measuring what is left")
+    parts = Parts(design, analysis)
+    failed = [*map(parts.of, refs), *map(parts.named, names)]
+    return what_if(design, analysis, failed, Assumptions(changes))
+
+
+def run_sweep(design: Design, progress: Report) -> list[Alike]:
+    return sweep(design, analyze(design), progress)
+
+
+def run_report(
+    design: Design,
+    changes: Changes,
+    path: Path,
+    comparison: Comparison | None,
+    key: str,
+    progress: Report,
+) -> None:
+    from fabricdesigner.documents.report.write import write_report
+
+    write_report(design, Assumptions(changes), path, comparison, key, progress=progress)

@@ -1,0 +1,139 @@
+"""The figures that studies rest on: each with its source, and each the user's to change."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from fabricdesigner.basics import bundled
+from fabricdesigner.basics.errors import FabricError, in_file
+from fabricdesigner.basics.files import PathLike
+from fabricdesigner.basics.tables import convert, read_toml, tidy_key
+from fabricdesigner.basics.words import listed, suggestion
+from fabricdesigner.studies.figures import Estimate
+
+Value = bool | float | str | None
+Changes = dict[str, Value]
+
+PRICES, THIRD_PARTY = "prices", "third_party"  # these take any part as a key
+_ANSWERS = {"yes": "true", "no": "false", "on": "true", "off": "false"}
+
+
+class Assumption(Struct, frozen=True, kw_only=True):
+    key: str
+    label: str
+    value: Value
+    source: str
+    unit: str = ""
+    choices: tuple[str, ...] = ()
+    low: float | None = None
+    high: float | None = None
+    least: float = 0
+    most: float = 1e9
+    changed: bool = False
+
+
+class Assumptions:
+    def __init__(self, changes: Mapping[str, object] | None = None) -> None:
+        self.all = dict(_shipped())
+        for written, value in (changes or {}).items():
+            known = self._find(written)
+            self.all[known.key] = _changed(known, value)
+
+    @property
+    def changes(self) -> Changes:
+        return {key: one.value for key, one in self.all.items() if one.changed}
+
+    def number(self, key: str) -> float:
+        value = self.all[key].value
+        assert isinstance(value, float | int)
+        return value
+
+    def estimate(self, key: str) -> Estimate:
+        one, value = self.all[key], self.number(key)
+        low, high = (value if end is None else end for end in (one.low, one.high))
+        return Estimate(value, low, high)
+
+    def word(self, key: str) -> str:
+        return str(self.all[key].value)
+
+    def holds(self, key: str) -> bool:
+        return self.all[key].value is True
+
+    def section(self, name: str) -> dict[str, Assumption]:
+        """By the rest of their keys."""
+        start = name + "."
+        return {key[len(start) :]: one for key, one in self.all.items() if key.startswith(start)}
+
+    def _find(self, written: str) -> Assumption:
+        for key, known in self.all.items():
+            if tidy_key(key) == tidy_key(written):
+                return known
+        section, _, part = written.strip().partition(".")
+        if tidy_key(section) in (PRICES, THIRD_PARTY) and part:
+            return price_assumption(tidy_key(section), part, None, "")
+        raise FabricError(f"there is no such assumption; {suggestion(written, self.all)}", written)
+
+
+def price_assumption(section: str, part: str, price: float | None, source: str) -> Assumption:
+    label = f"{'Price' if section == PRICES else 'Third-party price'} of {part}"
+    return Assumption(key=f"{section}.{part}", label=label, value=price, unit="USD", source=source)
+
+
+def read_assumptions(files: Iterable[PathLike] = (), settings: Iterable[str] = ()) -> Assumptions:
+    """Those that ship, under the user's TOML files, under settings like 'tco.years=3'."""
+    changes: dict[str, object] = {}
+    for file in files:
+        with in_file(file):
+            changes |= Assumptions(dict(_flattened(read_toml(file)))).changes
+    for setting in settings:
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not (key and equals):
+            raise FabricError(f"'{setting}' must read KEY=VALUE, such as tco.years=3", "--assume")
+        changes |= Assumptions({key: value}).changes
+    return Assumptions(changes)
+
+
+def _flattened(table: Mapping[str, object], start: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{start}{key}.")
+        else:
+            yield start + key, value
+
+
+def _changed(known: Assumption, written: object) -> Assumption:
+    value = _checked(known, written)
+    low = high = None
+    if isinstance(value, float) and isinstance(known.value, float) and known.value:
+        # The range keeps its proportions around the new figure.
+        scale = value / known.value
+        low, high = (end and min(end * scale, known.most) for end in (known.low, known.high))
+    return replace(known, value=value, low=low, high=high, changed=True)
+
+
+def _checked(known: Assumption, written: object) -> Value:
+    if isinstance(known.value, bool):
+        return convert(_ANSWERS.get(str(written).strip().casefold(), written), bool, known.key)
+    if not isinstance(known.value, str):
+        if isinstance(written, str) and written.endswith("%") and not known.unit:
+            written = convert(written[:-1], float, known.key) / 100
+        kind: Any = Annotated[float, Meta(ge=known.least, le=known.most)]
+        return float(convert(written, kind, known.key))
+    word = convert(written, str, known.key).strip().strip('"')
+    for choice in known.choices or (word,):
+        if tidy_key(choice).replace("_", "") == tidy_key(word).replace("_", ""):
+            return choice
+    raise FabricError(f"'{word}' is not allowed; use {listed(known.choices, 9, 'or')}", known.key)
+
+
+@cache
+def _shipped() -> dict[str, Assumption]:
+    return {
+        f"{section}.{name}": msgspec.convert(table | {"key": f"{section}.{name}"}, Assumption)
+        for section, tables in read_toml(bundled.resource("fabrics", "assumptions.toml")).items()
+        for name, table in tables.items()
+    }

@@ -1,0 +1,128 @@
+"""Comparing the kinds of fabric for one design, or any designs as they are."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec.structs import replace
+
+from fabricdesigner.analysis.analyze import analyze
+from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.basics.errors import FabricError, in_file
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.model.design import Design
+from fabricdesigner.studies.assumptions import PRICES, Assumption, Assumptions, price_assumption
+from fabricdesigner.studies.compare import prices
+from fabricdesigner.studies.compare.measure import measure
+from fabricdesigner.studies.compare.recommend import recommend
+from fabricdesigner.studies.compare.result import Comparison, Option, Unbuilt
+from fabricdesigner.studies.compare.total_cost import with_total_costs
+from fabricdesigner.studies.compare.variants import named_switch, variant, variant_blueprint
+from fabricdesigner.studies.performance.kinds import fabrics
+
+Progress = Callable[[float, str], None] | None
+
+
+def compare(
+    design: Design, catalog: Catalog, assumptions: Assumptions, progress: Progress = None
+) -> Comparison:
+    """Each option is the design itself, with its compute and storage switches exchanged."""
+    blueprint = design.blueprint
+    if blueprint is None or blueprint.network.compute is None:
+        raise FabricError(
+            "has no blueprint with a compute network to build options from; "
+            "run Wire in the window, or compare it with another saved design"
+        )
+    catalog = design.catalog.adding(catalog)
+    sheet = _Sheet(prices.spelt_out(assumptions, catalog))
+    for kind in fabrics().kind:
+        named_switch(kind, catalog, assumptions)  # a wrong name is bad input, not an unbuilt option
+    ratios = {}
+    if any(plan.uplinks for plan in blueprint.network.planned().values()):
+        ratios = {
+            key: one.oversubscription["leaf"] for key, one in analyze(design).networks.items()
+        }
+    recipes, unbuilt = fabrics().option, []
+    built: dict[object, Option] = {}
+    for nth, (key, recipe) in enumerate(recipes.items()):
+        if progress:
+            progress(nth / len(recipes), f"Building {recipe.name}")
+        try:
+            wanted = variant_blueprint(blueprint, recipe, catalog, assumptions, ratios)
+            if same := built.get((wanted, recipe.compute)):
+                note = f"The design has no storage network, so this is the same as {same.name}."
+                sheet.options.append(replace(same, key=key, name=recipe.name, notes=[note]))
+                continue
+            changed, notes = variant(design, wanted, catalog)
+            built[wanted, recipe.compute] = sheet.add(
+                key, recipe.name, changed, recipe.compute, notes
+            )
+        except FabricError as error:
+            unbuilt.append(Unbuilt(key, recipe.name, str(error)))
+    if not sheet.options:
+        raise FabricError(f"no option can be built: {unbuilt[0].reason}")
+    return sheet.finish(design.name, unbuilt)
+
+
+def compare_designs(
+    designs: Mapping[str, Design],
+    catalog: Catalog,
+    assumptions: Assumptions,
+    progress: Progress = None,
+) -> Comparison:
+    """The designs as they are, each under its key."""
+    for design in designs.values():
+        catalog = catalog.adding(design.catalog)
+    sheet = _Sheet(prices.spelt_out(assumptions, catalog))
+    for nth, (key, design) in enumerate(designs.items()):
+        if progress:
+            progress(nth / len(designs), f"Solving {key}")
+        with in_file(key):
+            sheet.add(key, key, design, None, [])
+    return sheet.finish(" against ".join(designs), [])
+
+
+class _Sheet:
+    def __init__(self, assumptions: Assumptions) -> None:
+        self._given = assumptions
+        self._prices: dict[str, Assumption] = {}
+        self.options: list[Option] = []
+
+    def add(
+        self, key: str, name: str, design: Design, kind: str | None, notes: list[str]
+    ) -> Option:
+        given = self._given
+        design, analysis = prices.priced(design, given, third_party=False)
+        option = measure(key, name, design, analysis, given, kind, notes)
+        self._list_prices(design, analysis)
+        if given.holds(f"{option.kind}.third_party_optics"):
+            design, analysis = prices.priced(design, given, third_party=True)
+            notes = [*notes, "Its optics are priced as third-party equivalents of the parts named."]
+            option = measure(key, name, design, analysis, given, kind, notes)
+        self.options.append(option)
+        return option
+
+    def _list_prices(self, design: Design, analysis: Analysis) -> None:
+        """Every price that a bill rests on is an assumption too."""
+        for line in analysis.bill:
+            if not line.key:
+                continue
+            price = prices.list_usd(design, line)
+            source = "Unverified: the catalog's rough figure" if line.estimate else "The design's"
+            listed = price_assumption(
+                PRICES, line.key, price, source if price else "No price known"
+            )
+            self._prices[listed.key] = self._given.all.get(listed.key, listed)
+            if prices.is_optic(design.catalog, line.key):
+                other = prices.third_party_price(design, line, self._given)
+                self._prices[other.key] = other
+
+    def finish(self, name: str, unbuilt: list[Unbuilt]) -> Comparison:
+        given = self._given
+        options = with_total_costs(self.options, given)
+        general = {k: v for k, v in given.all.items() if v.changed or not k.startswith(PRICES)}
+        return Comparison(
+            name=name,
+            options=options,
+            unbuilt=unbuilt,
+            recommendation=recommend(options, given),
+            assumptions=general | dict(sorted(self._prices.items())),
+        )

@@ -1,0 +1,89 @@
+"""One design as a column of the comparison."""
+
+from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import counted, listed
+from fabricdesigner.model.design import TIERS, Design
+from fabricdesigner.studies.assumptions import PRICES, Assumptions
+from fabricdesigner.studies.compare.prices import is_optic, third_party_price
+from fabricdesigner.studies.compare.result import Option
+from fabricdesigner.studies.performance.estimate import estimate
+from fabricdesigner.studies.performance.kinds import fabrics, kind_of
+
+
+def measure(
+    key: str,
+    name: str,
+    design: Design,
+    analysis: Analysis,
+    assumptions: Assumptions,
+    kind: str | None,
+    notes: list[str],
+) -> Option:
+    performance = estimate(design, analysis, assumptions, kind=kind)
+    if performance is None or "compute" not in analysis.networks:
+        raise FabricError("no GPU is cabled to a compute network, so there is nothing to compare")
+    compute = analysis.networks["compute"]
+    switches = [device for device in design.devices.values() if device.role in TIERS]
+    fabric = (design.device_type(one.id) for one in switches if one.network == "compute")
+    storage = (kind_of(design.device_type(d.id)) for d in switches if d.network == "storage")
+    models = [design.catalog.devices[device.model] for device in design.devices.values()]
+    # Whatever is not the network's, taken from the whole, leaves switches, managers and optics.
+    other_w = sum(model.power_w for model in models if model.kind not in ("switch", "manager"))
+    other_w += sum(
+        design.rack_type(rack).power_w + one.present_w for rack, one in design.racks.items()
+    )
+    ratios = [value for value in compute.oversubscription.values() if value is not None]
+
+    def spent(*kinds: str) -> float:
+        return sum(line.total_usd or 0 for line in analysis.bill if line.kind in kinds)
+
+    return Option(
+        key=key,
+        name=name,
+        design=design,
+        kind=performance.kind,
+        storage_kind=next(storage, performance.kind),
+        totals=analysis.totals,
+        errors=len(analysis.errors),
+        switch_models=list(dict.fromkeys(model.part_number for model in fabric)),
+        tiers=sum(map(bool, compute.switches.values())),
+        most_hops=max(compute.hops.all, default=0),
+        oversubscription=max(ratios, default=None),
+        cables=analysis.cables_by_medium,
+        network_w=max(analysis.totals.power_w - other_w, 0),
+        switches_usd=spent("switch"),
+        cabling_usd=spent("module", "cable"),
+        third_party_usd=_with_third_party(design, analysis, assumptions, performance.kind),
+        performance=performance,
+        notes=[*notes, *_cautions(design, analysis, assumptions, performance.kind)],
+    )
+
+
+def _with_third_party(design: Design, analysis: Analysis, given: Assumptions, kind: str) -> float:
+    """The same parts at other prices."""
+    total = analysis.totals.cost_usd
+    if given.holds(f"{kind}.third_party_optics"):
+        return total
+    for line in analysis.bill:
+        if line.total_usd and is_optic(design.catalog, line.key):
+            price = float(third_party_price(design, line, given).value or 0) * (1 - line.discount)
+            total += price * (line.quantity + line.spares) - line.total_usd
+    return total
+
+
+def _cautions(design: Design, analysis: Analysis, given: Assumptions, kind: str) -> list[str]:
+    notes = []
+    if errors := analysis.errors:
+        notes.append(f"It has {counted(len(errors), 'error')}, such as: {errors[0].message}")
+    stand_ins = given.section(PRICES)
+    assumed = [line.key for line in analysis.bill if line.key in stand_ins and line.estimate]
+    if assumed:
+        notes.append(f"Unverified stand-ins price {listed(list(dict.fromkeys(assumed)))}.")
+    unpriced = [line.key or line.part for line in analysis.bill if line.unit_price_usd is None]
+    if unpriced:
+        notes.append(f"Unpriced, and not in its costs: {listed(list(dict.fromkeys(unpriced)))}.")
+    known = fabrics().kind[kind]
+    if any(device.model in known.doubtful_nodes for device in design.devices.values()):
+        notes.append(known.adapter_note)
+    return notes

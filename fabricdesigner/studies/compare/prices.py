@@ -1,0 +1,98 @@
+"""Assumed prices, written into an option's own design so that its bill agrees with `compare`."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from fabricdesigner.analysis.analyze import analyze
+from fabricdesigner.analysis.result import Analysis, BillLine
+from fabricdesigner.catalog.catalog import Catalog, look_up
+from fabricdesigner.catalog.entry import Entry
+from fabricdesigner.model.design import Design
+from fabricdesigner.studies.assumptions import PRICES, THIRD_PARTY, Assumption, Assumptions
+
+_TABLES = ("devices", "racks", "modules", "assemblies", "fibres", "trunks")
+
+
+def entries(catalog: Catalog) -> dict[str, Entry]:
+    return {key: entry for table in _TABLES for key, entry in getattr(catalog, table).items()}
+
+
+def spelt_out(assumptions: Assumptions, catalog: Catalog) -> Assumptions:
+    """The same, with each price under its catalog key. A price for no part is refused."""
+    known = entries(catalog)
+    numbers = {entry.part_number.casefold(): key for key, entry in known.items()}
+    changes = {}
+    for key, value in assumptions.changes.items():
+        section, _, part = key.partition(".")
+        if section in (PRICES, THIRD_PARTY) and key != f"{THIRD_PARTY}.factor":
+            part = look_up(known, numbers.get(part.casefold(), part), "part", key).key
+        changes[f"{section}.{part}"] = value
+    return Assumptions(changes)
+
+
+def is_optic(catalog: Catalog, key: str) -> bool:
+    assembly = catalog.assemblies.get(key)
+    return key in catalog.modules or (assembly is not None and assembly.medium == "aoc")
+
+
+def priced(design: Design, assumptions: Assumptions, third_party: bool) -> tuple[Design, Analysis]:
+    """A stand-in is used only for a part that is on the bill and has no price."""
+    given = assumptions.section(PRICES)
+    design = _with_prices(design, {key: one for key, one in given.items() if one.changed})
+    analysis = analyze(design)
+    while wanted := {
+        line.key: given[line.key]
+        for line in analysis.bill
+        if line.unit_price_usd is None and line.key in given
+    }:
+        design = _with_prices(design, wanted)
+        analysis = analyze(design)
+    if third_party:
+        optics = [line for line in analysis.bill if is_optic(design.catalog, line.key)]
+        cheaper = (third_party_price(design, line, assumptions) for line in optics)
+        design = _with_prices(design, {one.key.partition(".")[2]: one for one in cheaper})
+        analysis = analyze(design)
+    return design, analysis
+
+
+def list_usd(design: Design, line: BillLine) -> float | None:
+    return line.list_price and line.list_price / design.pricing.per_usd
+
+
+def third_party_price(design: Design, line: BillLine, assumptions: Assumptions) -> Assumption:
+    key, price = f"{THIRD_PARTY}.{line.key}", list_usd(design, line)
+    return assumptions.all.get(key) or Assumption(
+        key=key,
+        label=f"Third-party price of {line.key}",
+        value=price and price * assumptions.number(f"{THIRD_PARTY}.factor"),
+        unit="USD",
+        source="Unverified: the maker's price, by the third-party share",
+    )
+
+
+def _with_prices(design: Design, prices: Mapping[str, Assumption]) -> Design:
+    """What the user did not type stays marked as an estimate on the bill."""
+    catalog = design.catalog
+    replaced: set[str] = set()
+    for table in _TABLES:
+        changed = {}
+        for key, entry in getattr(catalog, table).items():
+            if key in prices and prices[key].value is not None:
+                doubts = [one for one in entry.unverified if one != "price"]
+                doubts += [] if prices[key].changed else ["price"]
+                changed[key] = replace(entry, price_usd=prices[key].value, unverified=tuple(doubts))
+                replaced |= {key, entry.part_number, *(s.part for s in getattr(entry, "stock", ()))}
+        if changed:
+            catalog = replace(catalog, **{table: getattr(catalog, table) | changed})
+    if not replaced:
+        return design
+
+    def others(own: dict[str, float]) -> dict[str, float]:
+        return {name: price for name, price in own.items() if name not in replaced}
+
+    return replace(
+        design,
+        catalog=replace(catalog, prices=others(catalog.prices)),
+        pricing=replace(design.pricing, prices=others(design.pricing.prices)),
+    )

@@ -1,0 +1,83 @@
+"""What a comparison comes to."""
+
+from msgspec import Struct
+
+from fabricdesigner.analysis.result import Totals
+from fabricdesigner.catalog.parts import Medium
+from fabricdesigner.model.design import Design
+from fabricdesigner.studies.assumptions import Assumption
+from fabricdesigner.studies.performance.kinds import fabrics
+from fabricdesigner.studies.performance.result import Performance
+
+LOST_TIME = "GPU time lost"
+
+
+class Option(Struct, frozen=True, kw_only=True):
+    key: str
+    name: str
+    design: Design  # with the assumed prices in it, so its own bill is the purchase cost
+    kind: str  # of its compute fabric
+    storage_kind: str  # the same, if it has no storage network
+    totals: Totals
+    errors: int
+    switch_models: list[str]
+    tiers: int
+    most_hops: int
+    oversubscription: float | None
+    cables: dict[Medium, int]
+    network_w: int
+    switches_usd: float
+    cabling_usd: float
+    third_party_usd: float  # the purchase, with third-party optics
+    performance: Performance
+    notes: list[str]
+    costs: dict[str, float] = {}  # the total cost, by what it is for
+    lost_gpu_hours: float = 0
+
+    @property
+    def mixed(self) -> bool:
+        kinds = fabrics().kind
+        return kinds[self.kind].protocol != kinds[self.storage_kind].protocol
+
+    @property
+    def tco_usd(self) -> float:
+        return round(sum(self.costs.values()), 2)
+
+    def gpu_cost_usd(self, gpu_hour_usd: float) -> float:
+        """The total cost for each GPU, which is fair to designs of different sizes."""
+        fixed = self.tco_usd - self.costs[LOST_TIME]
+        return (fixed + gpu_hour_usd * self.lost_gpu_hours) / self.totals.gpus
+
+
+class Unbuilt(Struct, frozen=True):
+    key: str
+    name: str
+    reason: str
+
+
+class Flip(Struct, frozen=True):
+    """Above this worth of a GPU-hour, another option costs least."""
+
+    gpu_hour_usd: float
+    below: str
+    above: str
+
+
+class Recommendation(Struct, frozen=True):
+    key: str
+    reasons: list[str]
+    flips: list[Flip]
+
+
+class Comparison(Struct, frozen=True, kw_only=True):
+    name: str
+    options: list[Option]
+    unbuilt: list[Unbuilt]
+    recommendation: Recommendation
+    assumptions: dict[str, Assumption]
+
+    def option(self, key: str) -> Option:
+        return next(one for one in self.options if one.key == key)
+
+    def assumed(self, key: str) -> float:
+        return float(self.assumptions[key].value or 0)

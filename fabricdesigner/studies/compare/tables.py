@@ -1,0 +1,182 @@
+"""A comparison as tables and as JSON."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from fabricdesigner.basics.words import listed, number, ratio
+from fabricdesigner.catalog.parts import MEDIA, MEDIUM_NAMES
+from fabricdesigner.studies.assumptions import Assumption
+from fabricdesigner.studies.compare.result import Comparison, Option
+from fabricdesigner.studies.figures import Cell, Estimate, Table, percent, usd
+from fabricdesigner.studies.performance.kinds import fabrics
+from fabricdesigner.studies.performance.tables import CAUTION, estimates_json
+
+SOURCES = "Sources A to E are five resellers' articles of 2026."
+
+
+def bus(option: Option, collective: str) -> Estimate | None:
+    found = option.performance.collectives.get(collective)
+    return found and found.bus_gbs
+
+
+def latency(option: Option) -> Estimate | None:
+    return option.performance.same_rail and option.performance.same_rail.us
+
+
+def side_by_side(comparison: Comparison) -> Table:
+    options, rows, strong = comparison.options, [], []
+
+    def add(title: str, figure: Callable[[Option], Cell], bold: bool = False) -> None:
+        strong.extend([len(rows)] * bold)
+        rows.append([title, *map(figure, options)])
+
+    def shown(estimate: Estimate | None, places: int = 0) -> str:
+        return estimate.text(places) if estimate else "none"
+
+    add("GPUs", lambda one: one.totals.gpus)
+    add("Compute switch", lambda one: listed(one.switch_models))
+    add("Switches", lambda one: one.totals.switches)
+    add("Tiers", lambda one: one.tiers)
+    add("Racks", lambda one: one.totals.racks)
+    add("Most hops", lambda one: one.most_hops)
+    add("Oversubscription", lambda one: ratio(one.oversubscription or 1))
+    for medium in (m for m in MEDIA if any(m in one.cables for one in options)):
+        rows.append(
+            [f"Cables, {MEDIUM_NAMES[medium]}", *(o.cables.get(medium, 0) for o in options)]
+        )
+    add("Modules", lambda one: one.totals.modules)
+    add("Power, kW", lambda one: round(one.totals.power_w / 1000, 1))
+    add("Network's power, kW", lambda one: round(one.network_w / 1000, 1))
+    add("All-reduce estimate, GB/s", lambda one: shown(bus(one, "allreduce")), True)
+    add("The same with SHARP", lambda one: shown(bus(one, "allreduce_sharp")))
+    add("All-to-all estimate, GB/s", lambda one: shown(bus(one, "alltoall")))
+    add("Same-rail latency estimate, µs", lambda one: shown(latency(one), 1))
+    for name in options[0].costs:
+        strong += [len(rows)] * (name == "Purchase")
+        rows.append([f"{name}, USD", *(round(one.costs[name]) for one in options)])
+    years = number(comparison.assumed("tco.years"))
+    add(f"Total over {years} years, USD", lambda one: round(one.tco_usd), True)
+    add("Total for each GPU, USD", lambda one: round(one.tco_usd / one.totals.gpus))
+    add("Purchase with third-party optics", lambda one: round(one.third_party_usd))
+    add("Bill lines estimated", lambda one: one.totals.estimated_lines)
+    add("Bill lines unpriced", lambda one: one.totals.unpriced_lines)
+    add("Errors", lambda one: one.errors)
+    header = ["Figure", *(one.name for one in options)]
+    return Table(
+        "Side by side", header, rows, list(range(1, len(header))), strong, _notes(comparison)
+    )
+
+
+def _notes(comparison: Comparison) -> list[str]:
+    owners: dict[str, list[str]] = {}
+    for option in comparison.options:
+        for note in option.notes:
+            owners.setdefault(note, []).append(option.name)
+    return [
+        *(f"{one.name} cannot be built: {one.reason}." for one in comparison.unbuilt),
+        f"{CAUTION} Ranges are in brackets. Purchase is each option's own bill; "
+        "GPU time is lost against the fastest option.",
+        *(f"{listed(names)}: {note}" for note, names in owners.items()),
+    ]
+
+
+def disagreements(comparison: Comparison) -> Table:
+    found = _findings(comparison)
+    rows: list[list[Cell]] = [
+        [one.topic, one.claims, found.get(one.figure, "")] for one in fabrics().disagreement
+    ]
+    header = ["Question", "The sources say", "Here"]
+    return Table("Where the sources disagree", header, rows, notes=[SOURCES])
+
+
+def _findings(comparison: Comparison) -> dict[str, str]:
+    kinds, options = fabrics().kind, comparison.options
+    shares = sorted(o.cabling_usd / o.totals.cost_usd for o in options if o.totals.cost_usd)
+    span = "–".join(dict.fromkeys(map(percent, shares[:1] + shares[-1:])))
+    found = {"cabling_share": span and f"{span} of the priced lines."}
+    infiniband = next((one for one in options if kinds[one.kind].protocol == "infiniband"), None)
+    roce = next((one for one in options if kinds[one.kind].open_market), None)
+    if not (infiniband and roce and infiniband.totals.gpus == roce.totals.gpus):
+        return found
+    fast, slow = (bus(one, "allreduce") for one in (infiniband, roce))
+    if fast and slow and fast.value:
+        found["roce_bandwidth"] = f"An estimated {percent(slow.value / fast.value)}."
+    if (near := latency(infiniband)) and (far := latency(roce)):
+        found["latency"] = f"An estimated {number(near.value, 1)} and {number(far.value, 1)} µs."
+    if whole := infiniband.totals.cost_usd:
+        saved = whole - roce.totals.cost_usd
+        found["ethernet_saving"] = (
+            f"{roce.name}'s bill is {usd(abs(saved))} ({percent(abs(saved) / whole)}) "
+            f"{'less' if saved >= 0 else 'more'}."
+        )
+    return found
+
+
+def value_cell(one: Assumption) -> Cell:
+    return ("yes" if one.value else "no") if isinstance(one.value, bool) else one.value
+
+
+def source_text(one: Assumption) -> str:
+    return "Set by you" if one.changed else one.source
+
+
+def assumptions_table(assumptions: Iterable[Assumption]) -> Table:
+    rows: list[list[Cell]] = [
+        [one.label, value_cell(one), one.unit, source_text(one), one.key] for one in assumptions
+    ]
+    header = ["Assumption", "Value", "Unit", "Source", "Key"]
+    return Table("Assumptions", header, rows, right=[1], notes=[SOURCES])
+
+
+def comparison_json(comparison: Comparison) -> dict[str, Any]:
+    advice = comparison.recommendation
+    return {
+        "name": comparison.name,
+        "options": [_option_json(one) for one in comparison.options],
+        "unbuilt": [{"key": one.key, "reason": one.reason} for one in comparison.unbuilt],
+        "recommendation": {
+            "key": advice.key,
+            "reasons": advice.reasons,
+            "flips": [
+                {"gpu_hour_usd": round(one.gpu_hour_usd, 4), "below": one.below, "above": one.above}
+                for one in advice.flips
+            ],
+        },
+        "disagreements": [
+            dict(zip(("topic", "sources", "here"), row, strict=True))
+            for row in disagreements(comparison).rows
+        ],
+        "assumptions": {
+            key: {"value": one.value, "unit": one.unit, "source": source_text(one)}
+            for key, one in comparison.assumptions.items()
+        },
+    }
+
+
+def _option_json(option: Option) -> dict[str, Any]:
+    totals, ring, same_rail = option.totals, bus(option, "allreduce"), latency(option)
+    return {
+        "key": option.key,
+        "name": option.name,
+        "gpus": totals.gpus,
+        "switches": totals.switches,
+        "tiers": option.tiers,
+        "racks": totals.racks,
+        "most_hops": option.most_hops,
+        "oversubscription": option.oversubscription,
+        "cables": option.cables,
+        "modules": totals.modules,
+        "capex_usd": totals.cost_usd,
+        "capex_third_party_optics_usd": round(option.third_party_usd, 2),
+        "estimated_lines": totals.estimated_lines,
+        "unpriced_lines": totals.unpriced_lines,
+        "power_kw": totals.power_w / 1000,
+        "network_power_kw": option.network_w / 1000,
+        "tco_usd": option.tco_usd,
+        "tco_parts_usd": option.costs,
+        "allreduce_gbs": ring and round(ring.value, 3),
+        "latency_us": same_rail and round(same_rail.value, 3),
+        "estimates": estimates_json(option.performance),
+        "errors": option.errors,
+        "notes": option.notes,
+    }

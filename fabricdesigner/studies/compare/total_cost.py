@@ -1,0 +1,68 @@
+"""The cost of owning each option, and the worth of a GPU-hour at which the cheapest changes."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from fabricdesigner.studies.assumptions import Assumptions
+from fabricdesigner.studies.compare.result import LOST_TIME, Flip, Option
+
+_HOURS_A_YEAR = 8760
+
+
+def with_total_costs(options: Sequence[Option], given: Assumptions) -> list[Option]:
+    """GPU time is lost against the fastest of the options, by the ring all-reduce estimate."""
+    fastest = max(map(_speed, options))
+    return [_with_total_cost(option, fastest, given) for option in options]
+
+
+def _speed(option: Option) -> float:
+    return option.performance.collectives["allreduce"].bus_gbs.value
+
+
+def _with_total_cost(option: Option, fastest: float, given: Assumptions) -> Option:
+    years, gpus = given.number("tco.years"), option.totals.gpus
+    hours = years * _HOURS_A_YEAR
+    waiting = given.number(f"waiting.{given.word('profile.workload')}")
+    speed = _speed(option)
+    lost = 1 - 1 / (1 + waiting * (fastest / speed - 1)) if speed else 1
+    lost_hours = lost * gpus * hours * given.number("tco.gpu_busy")
+
+    def own(name: str) -> float:
+        return given.number(f"{option.kind}.{name}")
+
+    kwh = option.network_w / 1000 * given.number("tco.pue") * hours
+    weeks = sum(
+        given.number(f"{kind}.tuning_weeks") + given.number(f"{kind}.yearly_weeks") * years
+        for kind in ([option.kind, option.storage_kind] if option.mixed else [option.kind])
+    )
+    costs = {
+        "Purchase": option.totals.cost_usd,
+        "NICs": gpus * own("nic_usd"),
+        "Power": kwh * given.number("tco.kwh_usd"),
+        "Support and licences": years
+        * (option.switches_usd * given.number("tco.support") + gpus * own("licence_usd")),
+        "Tuning effort": weeks * given.number("tco.engineer_week_usd"),
+        LOST_TIME: lost_hours * given.number("tco.gpu_hour_usd"),
+    }
+    rounded = {name: round(cost, 2) for name, cost in costs.items()}
+    return replace(option, costs=rounded, lost_gpu_hours=lost_hours)
+
+
+def flips(options: Sequence[Option]) -> list[Flip]:
+    """Each option's cost is a line over the GPU-hour's worth; these are the lowest's corners."""
+
+    def slope(option: Option) -> float:
+        return option.lost_gpu_hours / option.totals.gpus
+
+    found = []
+    cheapest = min(options, key=lambda one: (one.gpu_cost_usd(0), slope(one)))
+    while faster := [one for one in options if slope(one) < slope(cheapest) - 1e-9]:
+        start, rise = cheapest.gpu_cost_usd(0), slope(cheapest)
+        price, _, at = min(
+            ((one.gpu_cost_usd(0) - start) / (rise - slope(one)), slope(one), at)
+            for at, one in enumerate(faster)
+        )
+        found.append(Flip(price, cheapest.key, faster[at].key))
+        cheapest = faster[at]
+    return found

@@ -1,0 +1,96 @@
+"""The same nodes on the same floor, with the switches of another kind of fabric."""
+
+from msgspec.structs import replace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.catalog.catalog import Catalog, look_up
+from fabricdesigner.catalog.devices import DeviceType
+from fabricdesigner.catalog.entry import PROTOCOL_NAMES
+from fabricdesigner.generator.generate import generate
+from fabricdesigner.generator.request import Request, resolve
+from fabricdesigner.generator.speeds import nic_pairings
+from fabricdesigner.generator.update import update
+from fabricdesigner.model.blueprint import Blueprint, NetworkPlan
+from fabricdesigner.model.design import Design
+from fabricdesigner.studies.assumptions import Assumptions
+from fabricdesigner.studies.performance.kinds import Recipe, fabrics, kind_of
+
+# These were chosen for one switch's radix, and mean nothing for another's.
+_SIZING = (
+    "spine_switch",
+    "unit_nodes",
+    "uplinks",
+    "spines",
+    "tiers",
+    "spine_group",
+    "group_spines",
+)
+
+
+def named_switch(kind: str, catalog: Catalog, assumptions: Assumptions) -> DeviceType | None:
+    key = f"{kind}.switch"
+    if assumptions.word(key).casefold() in ("automatic", ""):
+        return None
+    switch = look_up(catalog.of_kind("switch"), assumptions.word(key), "switch", key)
+    protocol = fabrics().kind[kind].protocol
+    if switch.protocol != protocol:
+        raise FabricError(f"{switch.key} is not an {PROTOCOL_NAMES[protocol]} switch", key)
+    return switch
+
+
+def variant_blueprint(
+    blueprint: Blueprint,
+    recipe: Recipe,
+    catalog: Catalog,
+    assumptions: Assumptions,
+    cabled_ratios: dict[str, float | None],
+) -> Blueprint:
+    request, plans = resolve(blueprint, catalog), {}
+    for network, kind in (("compute", recipe.compute), ("storage", recipe.storage)):
+        plan = blueprint.network.planned().get(network)
+        if plan is None:
+            continue
+        own, named = request.switches(network)[0], named_switch(kind, catalog, assumptions)
+        if own.key == named.key if named else kind_of(own) == kind:
+            continue
+        usual = (catalog.devices[key] for key in fabrics().kind[kind].switches)
+        switches = [named] if named else list(usual)
+        if plan.uplinks and not plan.oversubscription:
+            plan = replace(plan, oversubscription=max(cabled_ratios.get(network) or 1, 1))
+        plan = replace(plan, switch=switches[0].key, manager_unit=None, **dict.fromkeys(_SIZING))
+        if switches[0].protocol != "infiniband":
+            plan = replace(plan, managers=0)
+        if network == "compute":
+            plan = _fastest(request, plan, switches, fabrics().kind[kind].port_gbps)
+        plans[network] = plan
+    return replace(blueprint, network=replace(blueprint.network, **plans))
+
+
+def _fastest(
+    request: Request, plan: NetworkPlan, switches: list[DeviceType], port_gbps: int
+) -> NetworkPlan:
+    """The switch, planes and speed that give a NIC all it can take, or all that was asked for."""
+    asked = plan.gbps * plan.planes if plan.gbps else float("inf")
+    ways = [
+        replace(plan, switch=switch.key, planes=planes, gbps=pair.gbps)
+        for switch in switches
+        for planes in dict.fromkeys((plan.planes, 1, 2))
+        for pair in nic_pairings(request.catalog, request.node, switch, planes)
+    ]
+
+    def merit(way: NetworkPlan) -> tuple[float, ...]:
+        total = (way.gbps or 0) * way.planes
+        return min(total, asked), -total, way.planes == plan.planes > 1, way.gbps == port_gbps
+
+    return max(ways, key=merit, default=plan)
+
+
+def variant(design: Design, blueprint: Blueprint, catalog: Catalog) -> tuple[Design, list[str]]:
+    """With any note on how it was made."""
+    if blueprint == design.blueprint:
+        return design, []
+    try:
+        return update(design, blueprint, catalog).design, []
+    except FabricError as error:
+        fresh = replace(generate(blueprint, catalog), pricing=design.pricing)
+        return fresh, [f"It is laid out afresh, without your edits, because: {error}."]

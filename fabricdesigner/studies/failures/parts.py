@@ -1,0 +1,179 @@
+"""The things that can fail, and the links and devices that each takes with it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from fabricdesigner.analysis.result import NONE, Analysis
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import suggestion
+from fabricdesigner.model.design import TIERS, Design, End, Link, Ref, cable_label, link_label
+from fabricdesigner.model.ports import cage_links, port_name
+
+Kind = Literal["nic", "cable", "module", "port", "switch", "device", "rack", "tray", "trunk"]
+
+_NUMBERED = re.compile(r"(c|l|t|tray[ :]*)(-?[0-9]{1,12})(-[a-z0-9]+)?")
+_FORMS = "a device, a rack, device:cage, device:rail3, a cable ID such as C000123, or tray:4"
+
+
+class Part(Struct, frozen=True, gc=False):
+    kind: Kind
+    name: str  # as --fail takes it
+    links: tuple[int, ...]
+    down: tuple[int, ...] = ()  # devices
+
+
+class Parts:
+    def __init__(self, design: Design, analysis: Analysis) -> None:
+        self._design, self._analysis = design, analysis
+
+    def every(self) -> Iterator[Part]:
+        """Each single failure of the network: NICs, cables, modules, switches, racks and trays."""
+        design, columns = self._design, self._analysis.links
+        for key, device in design.devices.items():
+            if device.role in TIERS or device.role == "panel":
+                yield self.of(Ref("device", key))
+            for rail in range(1, len(design.device_type(key).nics) + 1):
+                if (nic := self._nic(key, rail)).links:
+                    yield nic
+        for cable, links in self._cables.items():
+            yield Part("cable", cable_label(cable), tuple(links))
+        modules: dict[tuple[int, str], list[int]] = defaultdict(list)
+        for key, at_a, at_z in zip(columns.ids, columns.module_a, columns.module_z, strict=True):
+            link = design.links[key]
+            for end, module in ((link.a, at_a), (link.z, at_z)):
+                if module != NONE:
+                    modules[end.device, end.cage].append(key)
+        for (key, cage), links in modules.items():
+            yield Part("module", f"{design.devices[key].name}:{cage}", tuple(links))
+        yield from (self.of(Ref("rack", key)) for key in design.racks)
+        yield from (self.of(Ref("tray", key)) for key in sorted(self._trays))
+        yield from (self.of(Ref("trunk", key)) for key in design.trunks)
+
+    def of(self, ref: Ref) -> Part:
+        """A link stands for its whole cable."""
+        design = self._design
+        if ref.kind == "link":
+            cable = self._analysis.links.cable[self._analysis.rows[ref.id]]
+            return Part("cable", cable_label(cable), tuple(self._cables[cable]))
+        if ref.kind == "tray":
+            return Part("tray", f"tray:{ref.id}", tuple(sorted(self._trays.get(ref.id, ()))))
+        if ref.kind == "trunk":
+            return Part("trunk", design.name_of(ref), tuple(self._trunks.get(ref.id, ())))
+        if ref.kind == "rack":
+            down = tuple(device.id for device in design.rack_devices[ref.id])
+            return Part("rack", design.name_of(ref), self._links_of(down), down)
+        if ref.kind != "device":
+            raise FabricError(f"a {ref.kind} cannot fail; choose equipment, a cable or a tray")
+        kind: Kind = "switch" if design.device_type(ref.id).kind == "switch" else "device"
+        return Part(kind, design.name_of(ref), self._links_of((ref.id,)), (ref.id,))
+
+    def named(self, written: str) -> Part:
+        name = written.strip()
+        if ref := self._ref(name):
+            return self.of(ref)
+        if numbered := _NUMBERED.fullmatch(name.casefold()):
+            return self._numbered(numbered[1].strip(" :"), int(numbered[2]), written)
+        owner, _, place = name.rpartition(":")
+        ref = self._ref(owner.strip())
+        if ref and ref.kind == "device":
+            return self._on_device(ref.id, place.strip(), written)
+        hint = suggestion(owner or name, self._names)
+        hint = hint if hint.startswith("did") else f"give {_FORMS}"
+        raise FabricError(f"nothing is called '{owner or name}'; {hint}", f"--fail {written}")
+
+    @cached_property
+    def _names(self) -> dict[str, Ref]:
+        racks = {one.name: Ref("rack", key) for key, one in self._design.racks.items()}
+        return racks | {one.name: Ref("device", key) for key, one in self._design.devices.items()}
+
+    def _ref(self, name: str) -> Ref | None:
+        alike = (ref for known, ref in self._names.items() if known.casefold() == name.casefold())
+        return self._names.get(name) or next(alike, None)
+
+    def _numbered(self, letter: str, number: int, written: str) -> Part:
+        design = self._design
+        trunks = {trunk.number: key for key, trunk in design.trunks.items()}
+        if letter == "c" and number in self._cables:
+            return Part("cable", cable_label(number), tuple(self._cables[number]))
+        if letter == "l" and number in design.links:
+            return Part("port", link_label(number), (number,))
+        if letter == "t" and number in trunks:
+            return self.of(Ref("trunk", trunks[number]))
+        if letter == "tray" and (number in design.trays or number in self._trays):
+            return self.of(Ref("tray", number))
+        what = {"c": "cable", "l": "link", "t": "trunk"}.get(letter, "tray")
+        hint = "; " + suggestion("", [f"tray:{key}" for key in sorted(self._trays)])
+        hint = hint if what == "tray" and self._trays else ""
+        raise FabricError(f"the design has no such {what}{hint}", f"--fail {written}")
+
+    def _on_device(self, key: int, place: str, written: str) -> Part:
+        design, name = self._design, self._design.devices[key].name
+        found: dict[str, Part] = {}
+        for cage, ends in cage_links(design, key).items():
+            for end, link in ends:
+                port = port_name(design, end, link.gbps)
+                found[port] = Part("port", f"{name}:{port}", (link.id,))
+            found[cage] = Part("module", f"{name}:{cage}", tuple(link.id for _, link in ends))
+        for rail, nic in enumerate(design.device_type(key).nics, 1):
+            if (part := self._nic(key, rail)).links:
+                found |= {word: part for word in (f"rail{rail}", nic.rdma) if word}
+        for word, part in found.items():
+            if word.casefold().replace(" ", "") == place.casefold().replace(" ", ""):
+                return part
+        hint = f"; {suggestion(place, found)}" if found else ""
+        raise FabricError(f"{name} has no cabled cage or port '{place}'{hint}", f"--fail {written}")
+
+    def _nic(self, key: int, rail: int) -> Part:
+        model = self._design.device_type(key)
+
+        def own(link: Link) -> End:
+            return link.a if link.a.device == key else link.z
+
+        ends = ((link.id, own(link)) for link in self._design.device_links[key])
+        links = tuple(link for link, end in ends if model.rail_at(end.cage, end.lane) == rail)
+        return Part("nic", f"{self._design.devices[key].name}:rail{rail}", links)
+
+    def _links_of(self, devices: tuple[int, ...]) -> tuple[int, ...]:
+        """With those that pass through a panel among them."""
+        links = {link.id for key in devices for link in self._design.device_links[key]}
+        for key, trunk in self._design.trunks.items():
+            if trunk.a_panel in devices or trunk.z_panel in devices:
+                links.update(self._trunks.get(key, ()))
+        return tuple(sorted(links))
+
+    @cached_property
+    def _cables(self) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for link, cable in zip(self._analysis.links.ids, self._analysis.links.cable, strict=True):
+            found[cable].append(link)
+        return dict(found)
+
+    @cached_property
+    def _trunks(self) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for link in self._design.links.values():
+            for passage in link.via:
+                found[passage.trunk].append(link.id)
+        return dict(found)
+
+    @cached_property
+    def _trays(self) -> dict[int, set[int]]:
+        analysis = self._analysis
+        by_route = defaultdict(list)
+        for link, route in zip(analysis.links.ids, analysis.links.route, strict=True):
+            by_route[route].append(link)
+        for link, cords in analysis.cords.items():
+            for cord in cords:
+                by_route[cord.route].append(link)
+        for trunk, segment in analysis.trunks.items():
+            by_route[segment.route] += self._trunks.get(trunk, [])
+        found: dict[int, set[int]] = defaultdict(set)
+        for route, links in by_route.items():
+            for tray in analysis.routes[route].trays if route != NONE else ():
+                found[tray].update(links)
+        return dict(found)

@@ -1,0 +1,145 @@
+"""Failures in words, as tables and as JSON."""
+
+from typing import Any
+
+from fabricdesigner.analysis.result import NetworkMetrics
+from fabricdesigner.basics.words import counted, listed, number, ratio
+from fabricdesigner.model.blueprint import NETWORK_NAMES
+from fabricdesigner.model.design import Design
+from fabricdesigner.studies.failures.harm import Harm
+from fabricdesigner.studies.failures.sweep import Alike
+from fabricdesigner.studies.failures.what_if import WhatIf
+from fabricdesigner.studies.figures import Cell, Table
+from fabricdesigner.studies.performance.result import Performance
+from fabricdesigner.studies.performance.tables import CAUTION, estimates_json
+
+
+def harm_text(harm: Harm) -> str:
+    """Such as 'takes 1 rail from 32 nodes'."""
+    effects = [f"cuts off {counted(harm.nodes, 'node')}"] * bool(harm.nodes)
+    effects += [
+        f"takes {counted(rails, 'rail')} from {counted(nodes, 'node')}"
+        for rails, nodes in harm.partly
+    ]
+    hosts = [f"{counted(n, 'host')} off {NETWORK_NAMES.get(name, name)}" for name, n in harm.hosts]
+    effects += [f"cuts {listed(hosts)}"] * bool(hosts)
+    effects += [f"leaves the {name} network no manager appliance" for name in harm.unmanaged]
+    return "; ".join(effects) or "cuts off nobody"
+
+
+def what_if_text(outcome: WhatIf) -> str:
+    harm = outcome.harm
+    return (
+        f"Losing {listed(outcome.failed)} {harm_text(harm)}. "
+        f"GPUs cut off: {harm.gpus:,}. "
+        f"Bandwidth lost: {number(harm.gbps / 1000)} Tb/s on {counted(harm.links, 'link')}."
+    )
+
+
+def what_if_table(outcome: WhatIf) -> Table:
+    rows: list[list[Cell]] = []
+    for name, before in outcome.before.networks.items():
+        if before != (after := outcome.after.networks[name]):
+            was, now = _figures(before), _figures(after)
+            title = NETWORK_NAMES.get(name, name).capitalize()
+            rows += [
+                [f"{title}: {key}", was.get(key, "none"), now.get(key, "none")]
+                for key in was | now
+                if name == "compute" or was.get(key) != now.get(key)
+            ]
+    was, now = _estimates(outcome.before.performance), _estimates(outcome.after.performance)
+    rows += [[key, figure, now.get(key, "none")] for key, figure in was.items()]
+    notes = [f"{CAUTION} Ranges are in brackets."] * bool(was)
+    if left := outcome.after.performance:
+        limit = left.collectives["alltoall"].bottleneck.text
+        notes.append(f"All-to-all among {counted(left.nodes, 'node')} is then limited by: {limit}.")
+    title = f"What if {listed(outcome.failed)} {'fails' if len(outcome.failed) == 1 else 'fail'}"
+    return Table(title, ["Figure", "Before", "After"], rows, right=[1, 2], notes=notes)
+
+
+def _figures(metrics: NetworkMetrics) -> dict[str, str]:
+    found = {
+        f"oversubscription at the {tier}": ratio(value)
+        for tier, value in metrics.oversubscription.items()
+        if value is not None
+    }
+    bound = "≤ " if metrics.bisection_is_bound else ""
+    found["bisection, Tb/s"] = bound + number(metrics.bisection_tbps)
+    for hops, pairs in metrics.hops.all.items():
+        found[f"port pairs at {counted(hops, 'hop')}"] = f"{pairs:,}"
+    if metrics.hops.unreachable:
+        found["port pairs with no path"] = f"{metrics.hops.unreachable:,}"
+    return found
+
+
+def _estimates(performance: Performance | None) -> dict[str, str]:
+    if performance is None:
+        return {}
+    found = {
+        f"{one.name}: estimate, GB/s": one.bus_gbs.text(0)
+        for key, one in performance.collectives.items()
+        if key in ("allreduce", "alltoall")
+    }
+    if performance.same_rail:
+        found["Latency, same rail: estimate, µs"] = performance.same_rail.us.text(2)
+    return found
+
+
+def kind_text(alike: Alike) -> str:
+    return "NIC" if alike.kind == "nic" else alike.kind
+
+
+def sweep_table(ranked: list[Alike], most: int | None = None) -> Table:
+    """`most` limits the rows."""
+    rows: list[list[Cell]] = [
+        [
+            counted(len(one.names), kind_text(one)),
+            listed(one.names, 2),
+            one.harm.gpus,
+            one.harm.gbps,
+            harm_text(one.harm),
+            "yes, shared" if one.shared else "yes" if one.single_point else "no",
+        ]
+        for one in ranked[:most]
+    ]
+    points = sum(len(one.names) for one in ranked if one.single_point)
+    shared = sum(len(one.names) for one in ranked if one.shared)
+    notes = [
+        f"Of {counted(sum(len(one.names) for one in ranked), 'single failure')}, {points:,} cut "
+        f"off something that is still running. Of these single points of failure, {shared:,} are "
+        "racks, trays or trunks that several parts share."
+    ]
+    if len(rows) < len(ranked):
+        notes.append(f"Not shown: {counted(len(ranked) - len(rows), 'row')} of lesser harm.")
+    header = ["Any one of", "Names", "GPUs cut off", "Gb/s lost", "Effect", "Single point"]
+    return Table("Single failures, the worst first", header, rows, right=[2, 3], notes=notes)
+
+
+def _harm_json(harm: Harm) -> dict[str, Any]:
+    return {
+        "effect": harm_text(harm),
+        "gpus_cut_off": harm.gpus,
+        "nodes_cut_off": harm.nodes,
+        "nodes_by_rails_lost": {str(rails): nodes for rails, nodes in harm.partly},
+        "hosts_cut_off": dict(harm.hosts),
+        "links_lost": harm.links,
+        "bandwidth_lost_gbps": harm.gbps,
+    }
+
+
+def what_if_json(design: Design, outcome: WhatIf) -> dict[str, Any]:
+    return {
+        "failed": outcome.failed,
+        **_harm_json(outcome.harm),
+        "affected": [design.devices[key].name for key in outcome.cut_off],
+        "estimates_before": estimates_json(outcome.before.performance),
+    }
+
+
+def sweep_json(ranked: list[Alike]) -> list[dict[str, Any]]:
+    return [
+        {"kind": one.kind, "single_point": one.single_point, "shared": one.shared}
+        | _harm_json(one.harm)
+        | {"names": one.names}
+        for one in ranked
+    ]

@@ -1,0 +1,1 @@
+"""Latency and the bandwidth of collectives, estimated from the links as cabled."""

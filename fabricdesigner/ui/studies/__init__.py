@@ -1,0 +1,1 @@
+"""Compare, estimates, what-if and the failure sweep, in the window."""

@@ -1,0 +1,91 @@
+"""What if this fails, and the ranking of all single failures. Neither edits the design."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from fabricdesigner.jobs.studies import run_sweep, run_what_if
+from fabricdesigner.model.design import Ref
+from fabricdesigner.studies.failures.sweep import Alike
+from fabricdesigner.studies.failures.tables import sweep_table, what_if_table, what_if_text
+from fabricdesigner.studies.failures.what_if import WhatIf
+from fabricdesigner.ui.studies.panel import StudyPanel, button
+from fabricdesigner.ui.studies.session import Session
+from fabricdesigner.ui.widgets import tooltip
+
+
+class WhatIfPanel(StudyPanel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "What if")
+        self.outcome: WhatIf | None = None
+        self._marking = False
+        self.following = QCheckBox("Fail what I click", checked=True)
+        self.names = QLineEdit(placeholderText="gpu001:OSFP4, tray:4")
+        self.names.setAccessibleName("What fails")
+        self.names.setToolTip(
+            tooltip("A device, rack, device:cage, device:rail3, cable ID or tray")
+        )
+        self.names.setFixedWidth(160)
+        self.names.returnPressed.connect(self._fail_typed)
+        self.show_button = button("Show loss", self._show_loss)
+        self.lay_out(self.following, self.names, self.show_button)
+        self.document.selected.connect(self._follow)
+
+    def fail_selection(self) -> None:
+        self.names.clear()
+        self._fail(sorted(self.document.selection), [])
+
+    def fail_named(self, name: str) -> None:
+        self.names.setText(name)
+        self._fail([], [name])
+
+    def forget(self) -> None:
+        super().forget()
+        self.outcome = None
+        self.show_button.setEnabled(False)
+
+    def _fail_typed(self) -> None:
+        self._fail([], [name for name in self.names.text().split(",") if name.strip()])
+
+    def _follow(self) -> None:
+        wanted = self.following.isChecked() and self.isVisible() and not self._marking
+        if wanted and self.document.selection:
+            self.fail_selection()
+
+    def _fail(self, refs: list[Ref], names: list[str]) -> None:
+        if refs or names:
+            self.run("Failing", self._take, run_what_if, refs, names, self.session.changes)
+        else:
+            self.forget()
+            self.say("Click a switch, rack or cable, or type a part. The design stays as it is.")
+
+    def _take(self, outcome: WhatIf) -> None:
+        self.outcome = outcome
+        table = what_if_table(outcome)
+        self.table.present(table)
+        self.say(what_if_text(outcome))
+        self.summary.setToolTip(tooltip("\n".join(table.notes)))
+        self.show_button.setEnabled(True)
+
+    def _show_loss(self) -> None:
+        if self.outcome:
+            self._marking = True
+            self.show_on_canvas(self.outcome.cut_off, self.outcome.lost_links)
+            self._marking = False
+
+
+class SweepPanel(StudyPanel):
+    def __init__(self, session: Session, what_if: Callable[[], WhatIfPanel]) -> None:
+        super().__init__(session, "Single failures")
+        self._ranked: list[Alike] = []
+        self.lay_out(button("Rank again", self.rank))
+        self.table.cellActivated.connect(lambda at: what_if().fail_named(self._ranked[at].names[0]))
+
+    def rank(self) -> None:
+        self.run("Failing each part in turn", self._take, run_sweep)
+
+    def _take(self, ranked: list[Alike]) -> None:
+        self._ranked = ranked
+        table = sweep_table(ranked)
+        self.table.present(table, stretched=4)
+        self.say(f"{table.notes[0]} Double-click a row for its figures.")

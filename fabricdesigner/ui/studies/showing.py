@@ -1,0 +1,75 @@
+"""Widgets for the studies' tables and charts."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from fabricdesigner.drawing.charts import Chart
+from fabricdesigner.studies.figures import Table, cell_text
+from fabricdesigner.ui.canvas.picture import Picture
+from fabricdesigner.ui.widgets import tooltip
+
+_WIDEST_PX = 340
+_PX_PER_MM = 4.4
+_ROW_PX = 24
+
+
+class TableView(QTableWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(_ROW_PX)
+        self.horizontalHeader().setHighlightSections(False)
+
+    def present(self, table: Table, stretched: int | None = None) -> None:
+        """One column takes the room that is left; by default all share it."""
+        self.clear()
+        self.setColumnCount(len(table.header))
+        self.setRowCount(len(table.rows))
+        for at, cells in enumerate((table.header, *table.rows), -1):
+            for column, cell in enumerate(cells):
+                item = QTableWidgetItem(cell_text(cell))
+                flags = Qt.AlignmentFlag
+                side = flags.AlignRight if column in table.right else flags.AlignLeft
+                item.setTextAlignment(side | flags.AlignVCenter)
+                item.setToolTip(tooltip(item.text()))
+                if at in table.strong:
+                    font = self.font()
+                    font.setBold(True)
+                    item.setFont(font)
+                if at < 0:
+                    self.setHorizontalHeaderItem(column, item)
+                else:
+                    self.setItem(at, column, item)
+        header = self.horizontalHeader()
+        self.resizeColumnsToContents()
+        for column in range(len(table.header)):
+            header.resizeSection(column, min(header.sectionSize(column) + 8, _WIDEST_PX))
+            if column == stretched or (stretched is None and column):
+                header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+
+    def text(self, at: int, column: int) -> str:
+        item = self.item(at, column)
+        return item.text() if item else ""
+
+
+class ChartView(QWidget):
+    def __init__(self, chart: Chart) -> None:
+        super().__init__()
+        self._picture = Picture(chart.shapes)
+        self._area = QRectF(-2, -2, chart.width + 4, chart.height + 4)
+        self.setFixedSize((self._area.size() * _PX_PER_MM).toSize())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(_PX_PER_MM, _PX_PER_MM)
+            painter.translate(-self._area.topLeft())
+            self._picture.paint(painter, _PX_PER_MM, self._area)
