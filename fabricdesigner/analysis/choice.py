@@ -77,7 +77,9 @@ class Chooser:
             return outcome
         if candidate.medium != "tp" and any(candidate.medium not in need.media for need in needs):
             why = f"{MEDIUM_NAMES[candidate.medium]} is not among the media allowed"
-            return Miss("barred" if isinstance(outcome, Option) else "barred anyway", why)
+            if isinstance(outcome, Option):
+                return Miss("barred", why, standing=outcome.standing)
+            return Miss("barred anyway", why)
         family = candidate.runs[0].families[0]
         if isinstance(family, Assembly) and not family.automatic:
             return Miss("barred anyway", "it is used only where it is pinned")
@@ -142,7 +144,8 @@ def _broken_pin(group: CageGroup, misses: list[tuple[Candidate, Miss]], pinned: 
 
 
 def _misfit(misses: list[tuple[Candidate, Miss]]) -> Misfit:
-    by_rule = {miss.rule: (candidate, miss) for candidate, miss in reversed(misses)}
+    best_first = sorted(misses, key=lambda one: one[1].standing)
+    by_rule = {miss.rule: (candidate, miss) for candidate, miss in reversed(best_first)}
     allow = ""
     if "barred" in by_rule:
         allow = f"allow {MEDIUM_NAMES[by_rule['barred'][0].medium]} in the cabling settings"

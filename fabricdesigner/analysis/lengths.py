@@ -5,9 +5,9 @@ from typing import NamedTuple
 from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.result import NONE
 from fabricdesigner.analysis.router import Router
-from fabricdesigner.catalog.devices import Cage
+from fabricdesigner.catalog.devices import Cage, DeviceType
 from fabricdesigner.catalog.parts import COPPER, MEDIA, Medium
-from fabricdesigner.model.design import Design, Held
+from fabricdesigner.model.design import Design, Held, Mount
 from fabricdesigner.model.positions import cage_face, cage_height_mm
 from fabricdesigner.model.routing import Route
 from fabricdesigner.model.settings import Cabling
@@ -39,12 +39,12 @@ def mm(metres: float) -> int:
 
 def outlet(design: Design, device_id: int, cage: Cage) -> Outlet | None:
     mount = design.devices[device_id].mount
-    if mount is None:
-        return None
+    return outlet_at(design, mount, design.device_type(device_id), cage) if mount else None
+
+
+def outlet_at(design: Design, mount: Mount, model: DeviceType, cage: Cage) -> Outlet:
     rack, cabling = design.rack_type(mount.rack), design.cabling
-    height = round(
-        mm(cabling.plinth_m) + cage_height_mm(mount, design.device_type(device_id), cage)
-    )
+    height = round(mm(cabling.plinth_m) + cage_height_mm(mount, model, cage))
     face = cage_face(mount, cage)
     across = 0 if cabling.riser in ("both", face) else rack.depth_mm
     depth = rack.depth_mm if face == "rear" else 0

@@ -59,6 +59,7 @@ class Miss(NamedTuple):
     rule: str
     why: str
     reach_mm: int = 0
+    standing: int = 0
 
 
 def standing(entry: Entry) -> int:
@@ -158,9 +159,11 @@ class Fitter:
         if not long_enough:
             return self._too_far(candidate, [cord.stock.length_mm for cord in found])
         issued = {need.issued[0] for need in needs}
+        # No longer cable than is needed, even if a price list makes one cheaper.
+        shortest = {cord.family.key: cord for cord in reversed(long_enough)}
         reach = self._optical_reach(candidate)
         return min(
-            long_enough,
+            (*(cord for cord in long_enough if cord.stock.part in issued), *shortest.values()),
             key=lambda cord: (
                 cord.stock.length_mm > reach,
                 cord.stock.part not in issued,

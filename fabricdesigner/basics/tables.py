@@ -151,6 +151,8 @@ def _as_number(raw: object) -> float:
     if isinstance(raw, bool) or not isinstance(raw, int | float | str):
         return math.nan
     if isinstance(raw, str):
+        if found := re.fullmatch(r"\s*([\d.,]+)\s*:\s*([1-9]\d{0,3})\s*", raw):
+            return _as_number(found[1]) / int(found[2])  # a ratio, such as 3:1
         # One or two digits after a comma can only be decimals; "1,200" stays an error.
         raw = re.sub(r"^(\d+),(\d\d?)$", r"\1.\2", raw.strip())
     try:

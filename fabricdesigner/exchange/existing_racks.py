@@ -13,7 +13,7 @@ from fabricdesigner.exchange.rack_list import ListedRack
 from fabricdesigner.model.design import FLOOR_REACH_MM, Design, Facing, Rack
 from fabricdesigner.model.edits.racks import from_the_bottom
 from fabricdesigner.model.edits.room import add_hall
-from fabricdesigner.model.positions import Box, box_of, footprint
+from fabricdesigner.model.positions import Box, box_of, footprint, overlapping
 
 # What a list that does not say is taken to mean.
 _HEIGHT_U, _WIDTH_MM, _DEPTH_MM = 42, 600, 1200
@@ -140,14 +140,8 @@ def _around(boxes: list[Box]) -> Box:
 def _check_clear(design: Design, added: list[Rack]) -> None:
     things = [(footprint(design, rack), rack.name) for rack in (*design.racks.values(), *added)]
     things += [(box_of(one), f"a {one.kind}") for one in design.obstacles.values()]
-    things.sort()
-    clashes = []
-    for at, (box, name) in enumerate(things):
-        for other, other_name in things[at + 1 :]:
-            if other.left >= box.right:
-                break
-            if box.overlaps(other) and {name, other_name} & {rack.name for rack in added}:
-                clashes.append(f"{name} and {other_name}")
+    names = {rack.name for rack in added}
+    clashes = [" and ".join(pair) for pair in overlapping(things) if names.intersection(pair)]
     if clashes:
         cause = f"these would overlap: {in_words(clashes)}; check the positions, widths and facings"
         raise FabricError(cause)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.devices import DeviceType
 from fabricdesigner.model.design import Design, Device, Mount, Rack
-from fabricdesigner.model.loads import power_caps
+from fabricdesigner.model.loads import feeds_of, power_caps
 from fabricdesigner.model.naming import unique
 from fabricdesigner.model.positions import Box, box_of, footprint_at, possible_mounts
 
@@ -20,7 +20,8 @@ _MOST_HALF_UNITS = 200
 class Draft:
     """Nothing that is there moves, and nothing is added beyond a rack's limits."""
 
-    def __init__(self, design: Design, catalog: Catalog) -> None:
+    def __init__(self, design: Design, catalog: Catalog, fixed_pdus: bool = False) -> None:
+        """With `fixed_pdus`, no rack takes more than the PDUs in it carry with one down."""
         self._base = design
         self.catalog = design.catalog.adding(catalog)
         self.racks: dict[int, Rack] = {}
@@ -43,7 +44,8 @@ class Draft:
                 self._caps[key].append(cap.what)
         self._obstacles = [box_of(obstacle) for obstacle in design.obstacles.values()]
         for rack in design.racks.values():
-            self._stand(rack)
+            self._stand(replace(rack, feeds=feeds_of(design, rack.id)) if fixed_pdus else rack)
+            self.racks[rack.id] = rack
             for device in design.rack_devices[rack.id]:
                 assert device.mount
                 self._occupy(device.mount, design.device_type(device.id))
@@ -81,12 +83,7 @@ class Draft:
             rack = self.catalog.racks[self.racks[key].model]
             if model.built_in and position is not None:
                 return Mount(key, position)
-            if (
-                rack.contents
-                or model.budget_w > self.spare_w(key)
-                or model.kg > self._spare_kg[key]
-                or model.depth_mm > rack.depth_mm
-            ):
+            if not self._bears(key, model):
                 continue
             mounts = sorted(
                 possible_mounts(key, rack, model), key=lambda one: one.position != position
@@ -102,17 +99,43 @@ class Draft:
         shared = (self._cap_spare_w[cap] for cap in self._caps.get(rack_id, ()))
         return min((self._spare_w[rack_id], *shared))
 
-    def mount(self, device_id: int, mount: Mount) -> None:
-        """Rack a device that stands nowhere."""
-        self.devices[device_id] = device = replace(self.devices[device_id], mount=mount)
-        self._occupy(mount, self.catalog.devices[device.model])
+    def takes(self, mount: Mount, model: DeviceType) -> bool:
+        within = (
+            mount.position + model.half_units
+            <= 2 * self.catalog.racks[self.racks[mount.rack].model].height_u
+        )
+        return (
+            within
+            and not self._taken[mount.rack] & _bits(mount, model)
+            and self._bears(mount.rack, model)
+        )
 
-    def _occupy(self, mount: Mount, model: DeviceType) -> None:
-        self._taken[mount.rack] |= _bits(mount, model)
-        self._spare_w[mount.rack] -= model.budget_w
-        self._spare_kg[mount.rack] -= model.kg
+    def _bears(self, rack_id: int, model: DeviceType) -> bool:
+        rack = self.catalog.racks[self.racks[rack_id].model]
+        return (
+            not rack.contents
+            and model.budget_w <= self.spare_w(rack_id)
+            and model.kg <= self._spare_kg[rack_id]
+            and model.depth_mm <= rack.depth_mm
+        )
+
+    def mount(self, device_id: int, mount: Mount | None) -> None:
+        """Put a device here, or with None take it out of its rack."""
+        device = self.devices[device_id]
+        model = self.catalog.devices[device.model]
+        if device.mount:
+            self._occupy(device.mount, model, -1)
+        if mount:
+            self._occupy(mount, model)
+        self.devices[device_id] = replace(device, mount=mount)
+
+    def _occupy(self, mount: Mount, model: DeviceType, sign: int = 1) -> None:
+        bits, taken = _bits(mount, model), self._taken[mount.rack]
+        self._taken[mount.rack] = taken | bits if sign > 0 else taken & ~bits
+        self._spare_w[mount.rack] -= sign * model.budget_w
+        self._spare_kg[mount.rack] -= sign * model.kg
         for cap in self._caps.get(mount.rack, ()):
-            self._cap_spare_w[cap] -= model.budget_w
+            self._cap_spare_w[cap] -= sign * model.budget_w
 
     def add_device(self, like: Device, mount: Mount | None) -> Device:
         name = unique(like.name, self._device_names)

@@ -69,7 +69,12 @@ def infer_blueprint(design: Design, catalog: Catalog, switches: dict[str, str]) 
         raise FabricError("there is nothing to wire yet: drag GPU nodes into a rack first")
     if not switches:
         raise FabricError("there is nothing to wire to yet: drag a switch into a rack first")
-    old = design.blueprint or Blueprint(nodes=Nodes(model="", count=1), floor=_floor(design))
+    old = design.blueprint or Blueprint(
+        name=design.name,
+        nodes=Nodes(model="", count=1),
+        floor=_floor(design),
+        cabling=design.cabling,
+    )
     kept = {
         name: plan
         for name, plan in old.network.planned().items()
@@ -78,8 +83,6 @@ def infer_blueprint(design: Design, catalog: Catalog, switches: dict[str, str]) 
     plans = {name: kept.get(name) or NetworkPlan(switch=key) for name, key in switches.items()}
     blueprint = replace(
         old,
-        name=design.name,
-        cabling=design.cabling,
         nodes=_nodes(design, old.nodes, nodes),
         storage=_equipment(design, "storage"),
         service=_equipment(design, "service"),

@@ -1,6 +1,7 @@
 """Sizing and stacking trays for the cables that they will carry."""
 
 from collections import Counter
+from math import sqrt
 
 from msgspec.structs import replace
 
@@ -13,12 +14,13 @@ from fabricdesigner.model.tray_load import Bulk, cross_section_mm2, stretches
 # Width and depth of usual baskets; past the last, it is stacked.
 _SIZES_MM = ((300, 100), (450, 100), (600, 100), (600, 150))
 _FIBRE_MM = 3.0
+_RISES_MM = 1000  # from both ports to the tops of their racks, for a usual pair of switches
 
 
 def with_trays_for(design: Design, final: Design) -> Design:
     """`final` is the cluster that the design may grow into, on the same trays."""
     needed = {ends_of(final.trays[key]): area for key, area in _needed_mm2(final).items()}
-    trays = {key: _sized(tray, needed.get(ends_of(tray), 0)) for key, tray in design.trays.items()}
+    trays = {key: sized(tray, needed.get(ends_of(tray), 0)) for key, tray in design.trays.items()}
     return replace(design, trays=trays)
 
 
@@ -29,9 +31,11 @@ def _needed_mm2(design: Design) -> dict[int, float]:
     copper = [
         one for one in assemblies if one.medium in COPPER and one.medium in design.cabling.media
     ]
-    copper_mm = max((one.diameter_mm for one in copper), default=0)
+    copper_mm = max((one.diameter_mm for one in copper), default=0) / sqrt(2)  # two links each
     ends_m = 2 * (design.cabling.port_to_side_m + design.cabling.copper_slack_m)
-    reach_mm = max((one.stock[-1].length_mm for one in copper), default=0) - 1000 * ends_m
+    reach_mm = (
+        max((one.stock[-1].length_mm for one in copper), default=0) - 1000 * ends_m - _RISES_MM
+    )
     racks = {
         key: device.mount.rack if device.mount else 0 for key, device in design.devices.items()
     }
@@ -54,7 +58,8 @@ def _needed_mm2(design: Design) -> dict[int, float]:
     return needed
 
 
-def _sized(tray: Tray, area_mm2: float) -> Tray:
+def sized(tray: Tray, area_mm2: float) -> Tray:
+    """The smallest usual tray, or stack of them, with this cross-section."""
     width, depth = next(
         (size for size in _SIZES_MM if size[0] * size[1] >= area_mm2), _SIZES_MM[-1]
     )

@@ -55,7 +55,7 @@ class NetworkPlan(Section, frozen=True, kw_only=True):
     managers: Few = 0
     manager_unit: Count | None = None
     site_uplinks: Few | None = None
-    site_m: Metres = 30
+    site_m: Metres = 30.0
 
 
 class Networks(Section, frozen=True, kw_only=True):
@@ -80,7 +80,7 @@ class ObstaclePlan(Section, frozen=True, kw_only=True):
 
 class FloorPlan(Section, frozen=True, kw_only=True):
     rack: str = "48u-800"
-    rack_kw: Annotated[float, Meta(gt=0, le=1000)] = 45
+    rack_kw: Annotated[float, Meta(gt=0, le=1000)] = 45.0
     racks_per_row: Count | None = None
     cold_aisle_m: Annotated[float, Meta(gt=0, le=100)] = 1.2
     hot_aisle_m: Annotated[float, Meta(gt=0, le=100)] = 1.2

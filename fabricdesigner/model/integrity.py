@@ -1,11 +1,15 @@
 """What must hold of any Design. Edits keep it so; files and catalogs are checked against it."""
 
+from collections import Counter
+
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.catalog.checks import check_entry
 from fabricdesigner.model.design import TIERS, Design, link_label, trunk_label
 from fabricdesigner.model.edits.devices import check_mount
-from fabricdesigner.model.naming import check_names
+from fabricdesigner.model.naming import check_names, checked_name
 from fabricdesigner.model.ports import lane_mask
+from fabricdesigner.model.positions import footprint, overlapping
+from fabricdesigner.model.revisions import check_revisions
 
 
 def check_design(design: Design) -> None:
@@ -24,9 +28,12 @@ def check_design(design: Design) -> None:
     for tray in design.trays.values():
         if tray.x1_mm != tray.x2_mm and tray.y1_mm != tray.y2_mm and not tray.length_mm:
             raise FabricError("must run along x or along y", f"tray {tray.id}")
+    _check_names(design)
+    _check_floor(design)
     _check_devices(design)
     _check_links(design)
     _check_trunks(design)
+    check_revisions(design)
 
 
 def _check_catalog(design: Design) -> None:
@@ -56,6 +63,23 @@ def _check_ids(design: Design) -> None:
     ):
         if min(ids, default=1) < 1 or max(ids, default=0) >= getattr(design, counter):
             raise FabricError("must be above every id in use, and ids count from 1", counter)
+
+
+def _check_names(design: Design) -> None:
+    checked_name(design.name, "name")
+    for kind in ("rack", "device", "hall"):
+        names = Counter(one.name for one in getattr(design, kind + "s").values())
+        for name, count in names.items():
+            checked_name(name, f"{kind} {name[:40]!r}")
+            if count > 1:
+                raise FabricError(f"two {kind}s are called {name}", kind + "s")
+
+
+def _check_floor(design: Design) -> None:
+    for one, other in overlapping(
+        [(footprint(design, rack), rack.name) for rack in design.racks.values()]
+    ):
+        raise FabricError(f"stands where rack {other} does", f"rack {one}")
 
 
 def _check_devices(design: Design) -> None:

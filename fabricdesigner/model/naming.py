@@ -32,7 +32,9 @@ def checked_name(name: str, place: str = "") -> str:
         raise FabricError("a name cannot be empty", place)
     if len(name) > NAME_LENGTH:
         raise FabricError(f"a name can be at most {NAME_LENGTH} characters long", place)
-    if any(letter < " " for letter in name):
+    if min(name) < " " or any(
+        "\ud800" <= letter <= "\udfff" for letter in name if not name.isascii()
+    ):
         raise FabricError("a name cannot hold line breaks, tabs or control characters", place)
     return name
 

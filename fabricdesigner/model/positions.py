@@ -29,6 +29,18 @@ class Box(NamedTuple):
         )
 
 
+def overlapping(things: list[tuple[Box, str]]) -> Iterator[tuple[str, str]]:
+    """Each pair of named boxes that overlap, found by a sweep along x."""
+    ordered = sorted(things)
+    for at, (box, name) in enumerate(ordered):
+        for later in range(at + 1, len(ordered)):
+            other, other_name = ordered[later]
+            if other.left >= box.right:
+                break
+            if box.overlaps(other):
+                yield name, other_name
+
+
 def box_of(area: Hall | Obstacle) -> Box:
     return Box(area.left_mm, area.top_mm, area.right_mm, area.bottom_mm)
 

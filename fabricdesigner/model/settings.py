@@ -51,7 +51,7 @@ class Cabling(Setting, frozen=True, kw_only=True):
     tray_pitch_m: Allowance = 0.3  # between the levels of a stack
     copper_slack_m: Allowance = 0.4  # at each end
     fibre_slack_m: Allowance = 0.75  # at each end
-    slack_fraction: Fraction = 0  # of the whole route, on top
+    slack_fraction: Fraction = 0.0  # of the whole route, on top
     tray_fill: Fill = 0.5  # beyond this a tray is full
     new_tray_fill: Fill = 0.25  # what new trays are sized for
 
@@ -77,7 +77,7 @@ class Pricing(Setting, frozen=True, kw_only=True):
     """Prices here are in `currency`; the catalog's are in US dollars."""
 
     currency: str = "USD"
-    per_usd: Annotated[float, Meta(gt=0, le=1e9)] = 1
+    per_usd: Annotated[float, Meta(gt=0, le=1e9)] = 1.0
     prices: dict[str, Amount] = {}  # by part number, order code or catalog key
     discounts: dict[str, Fraction] = {}  # likewise, or by kind, or for "all"
     supplied: tuple[str, ...] = ()  # by the customer: counted, and not charged

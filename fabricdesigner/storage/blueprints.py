@@ -1,5 +1,7 @@
 """Blueprints from TOML files and from the templates that ship."""
 
+import json
+import os
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -22,7 +24,7 @@ def template_paths() -> dict[str, Path]:
 def read_blueprint(path: PathLike, settings: Iterable[str] = ()) -> Blueprint:
     """Read a TOML file or the template of that name, changed by settings like 'nodes.count=64'."""
     file = Path(path)
-    if not file.is_file():
+    if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises for too long a name)
         file = template_paths().get(str(path).casefold(), file)
     with in_file(path):
         raw = read_toml(file)
@@ -64,6 +66,8 @@ def _apply(raw: Table, setting: str) -> None:
     if not written:
         raw.pop(key, None)
         return
+    if tidy_key(dotted) in ("name", "description", "source") and written[0] not in "\"'":
+        written = json.dumps(written, ensure_ascii=False)  # 2027.10 is a name here, not a number
     try:
         raw[key] = tomllib.loads(f"value = {written}")["value"]
     except (ValueError, RecursionError):

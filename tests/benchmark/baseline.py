@@ -23,9 +23,7 @@ def baseline_ms():
     cabled = nx.MultiGraph()
     for one, other in links():
         cabled.add_edge(one, other)
-    switches = nx.Graph(
-        edge for edge in cabled.edges() if not any(end.startswith("node") for end in edge)
-    )
+    switches = nx.Graph(edge for edge in cabled.edges() if "node" not in edge[0] + edge[1])
     for leaf in range(512):
         nx.single_source_shortest_path_length(switches, f"leaf{leaf}")
     return 1000 * (time.perf_counter() - start)

@@ -1,0 +1,23 @@
+"""Move switches and network racks to cut the cost of cabling."""
+
+from argparse import ArgumentParser, Namespace
+
+from fabricdesigner.cli import options as common
+
+
+def arguments(parser: ArgumentParser) -> None:
+    common.add_design(parser)
+    common.add_output(parser)
+    parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same result")
+
+
+def run(options: Namespace) -> int:
+    from fabricdesigner.cli.saving import save_and_tell
+    from fabricdesigner.cli.source import open_design
+    from fabricdesigner.studies.optimize.search import optimize
+
+    common.check_design_path(options.output)
+    result = optimize(open_design(options), options.seed)
+    status = save_and_tell(result.design, options.output)
+    print("\n".join([*result.moves, result.summary]))
+    return status

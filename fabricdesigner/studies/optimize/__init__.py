@@ -1,0 +1,1 @@
+"""Moving switches and network racks so that cabling costs less."""

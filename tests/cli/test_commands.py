@@ -1,0 +1,172 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from fabricdesigner import load
+from fabricdesigner.cli import main
+from fabricdesigner.storage.blueprints import template_paths
+
+SMALL = ("superpod-h100-1su", "--set", "nodes.count=3")
+TOO_FAR = ("superpod-h100-1su", "--set", 'cabling.media=["dac"]')
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        status = main(arguments)
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_templates_come_one_to_a_line_name_first(run):
+    status, out, _ = run("templates")
+    assert (status, [line.split()[0] for line in out.splitlines()]) == (0, list(template_paths()))
+
+
+def test_report_as_json(run):
+    status, out, err = run(
+        "report",
+        "superpod-h100-4su",
+        "--set",
+        "nodes.count=128",
+        "--set",
+        "network.compute.managers=0",
+        "--json",
+    )
+    report = json.loads(out)
+    assert (status, err) == (0, "")
+    assert (
+        report["totals"].items()
+        >= {
+            "gpus": 1024,
+            "nodes": 128,
+            "switches": 48,
+            "links": 2048,
+            "cables": 2048,
+            "modules": 2048,
+        }.items()
+    )
+    assert (
+        report["networks"]["compute"].items()
+        >= {
+            "protocol": "infiniband",
+            "switches": {"leaf": 32, "spine": 16, "core": 0},
+            "links": {"host_leaf": 1024, "leaf_spine": 1024, "spine_core": 0},
+            "oversubscription": {"leaf": 1.0, "spine": None},
+            "bisection_tbps": 204.8,
+            "hops": {
+                "all": {"1": 31744, "3": 1015808},
+                "same_rail": {"1": 31744, "3": 98304},
+                "cross_rail": {"3": 917504},
+                "unreachable": 0,
+            },
+        }.items()
+    )
+    line = next(line for line in report["bom"] if line["part"] == "MMA4Z00-NS")
+    assert (
+        line.items()
+        >= {"kind": "module", "quantity": 1536, "spares": 31, "unit_price_usd": 1200}.items()
+    )
+    assert report["totals"]["cost_usd"] == sum(
+        (one["quantity"] + one["spares"]) * (one["unit_price_usd"] or 0) for one in report["bom"]
+    )
+
+
+def test_report_as_text_shows_the_sizing_and_the_marks(run):
+    _, out, _ = run("report", "superpod-h100-4su", "--set", "nodes.count=95")
+    assert "24 leaves x 32 uplinks need 12 spines; 16 keeps the bundles equal." in out
+    assert "confirm availability" in out and "unpriced" in out
+
+
+def test_a_design_with_errors_is_saved_reported_and_exported(run, tmp_path):
+    status, out, err = run("new", *TOO_FAR, "-o", "far.fabric")
+    assert (status, out, "errors" in err) == (0, "", True)
+    status, out, _ = run("check", "far.fabric", "--json")
+    finding = json.loads(out)["findings"][0]
+    assert (status, finding["severity"], finding["objects"][0]) == (1, "error", "L000001")
+    assert run("report", "far.fabric")[0] == run("export", "far.fabric", "-o", "far.xlsx")[0] == 1
+    assert (tmp_path / "far.xlsx").exists()
+
+
+def test_update_says_what_moves_and_a_dry_run_writes_nothing(run, tmp_path):
+    run("new", "superpod-h100-1su", "-o", "pod.fabric")
+    before = (tmp_path / "pod.fabric").read_bytes()
+    arguments = ("update", "pod.fabric", "--set", "nodes.count=63", "-o", "pod.fabric")
+    status, _, err = run(*arguments, "--dry-run")
+    assert (status, "links must move" in err, (tmp_path / "pod.fabric").read_bytes()) == (
+        0,
+        True,
+        before,
+    )
+    assert run(*arguments)[0] == 0
+    assert load(tmp_path / "pod.fabric").blueprint.nodes.count == 63
+
+
+def test_optimize_saves_a_cheaper_design(run):
+    status, out, _ = run(
+        "optimize", "superpod-h100-4su", "--set", "nodes.count=63", "-o", "cheap.fabric"
+    )
+    assert (status, "% less" in out, run("check", "cheap.fabric")[0]) == (0, True, 0)
+
+
+def test_a_catalog_file_is_taken(run, tmp_path):
+    (tmp_path / "own.toml").write_text("[prices]\ndgx-h100 = 7")
+    bom = json.loads(run("report", *SMALL, "--catalog", "own.toml", "--json")[1])["bom"]
+    assert next(line for line in bom if line["kind"] == "node")["unit_price_usd"] == 7
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (
+            ("new", *SMALL, "--set", "nodes.count=0", "-o", "kept.fabric"),
+            "superpod-h100-1su: nodes.count: must be",
+        ),
+        (("new", *SMALL, "--set", "nodes.modle=x", "-o", "kept.fabric"), "did you mean 'model'?"),
+        (
+            ("new", *SMALL, "--set", "nodes.model=dgx-h1000", "-o", "kept.fabric"),
+            "superpod-h100-1su: nodes.model: there is no node model",
+        ),
+        (("new", *SMALL, "--set", "floor.rack_kw=5", "-o", "kept.fabric"), "fits no rack"),
+        (("new", *SMALL, "--set", "nodes.count", "-o", "kept.fabric"), "KEY=VALUE"),
+        (("new", *SMALL, "-o", "no/such/pod.fabric"), "there is no folder"),
+        (("new", *SMALL, "-o", "kept.fabric/pod.fabric"), "cannot be written"),
+        (("new", *SMALL, "-o", "."), "cannot be written"),
+        (("new", *SMALL, "-o", ""), "cannot be written"),
+        (("new", *SMALL, "-o", "x" * 300), "cannot be written"),
+        (("new", *SMALL, "-o", "pod.toml"), "saved as a .fabric file"),
+        (("new", "superpod-h100-4u", "-o", "pod.fabric"), "did you mean 'superpod-h100-4su'?"),
+        (("check", "gone.fabric"), "gone.fabric: cannot be read: no such file"),
+        (("check", "x" * 300 + ".toml"), "cannot be read"),
+        (("check", "."), "cannot be read"),
+        (("export", "kept.fabric", "-o", "out"), "kept.fabric: line 1: ends too early"),
+        (("export", *SMALL, "-o", "out", "--format", "visio"), "visio"),
+        (("update", "superpod-h100-1su", "-o", "pod.fabric"), "is not a saved design"),
+        (("reprot", "kept.fabric"), "did you mean 'report'?"),
+    ],
+)
+def test_bad_input_gets_one_line_exit_2_and_touches_no_file(run, tmp_path, arguments, message):
+    (tmp_path / "kept.fabric").write_text('{"format": 1, "name": "cut sh')
+    status, out, err = run(*arguments)
+    assert (status, out, message in err, err.count("\n")) == (2, "", True, 1), err
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
+        ("kept.fabric", '{"format": 1, "name": "cut sh')
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["--help"], ["PySide6", "networkx", "openpyxl", "reportlab", "msgspec"]),
+        (["export", *SMALL, "-o", "out"], ["PySide6"]),
+    ],
+)
+def test_commands_load_no_more_than_they_need(tmp_path, arguments, unwanted):
+    command = [sys.executable, "-X", "importtime", "-m", "fabricdesigner", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=True)
+    assert [name for name in unwanted if name in done.stderr] == []
