@@ -3,7 +3,7 @@ from fabricdesigner.basics.words import counted, listed, natural
 
 def test_ports_sort_as_people_expect():
     ports = ["1/2", "1/10", "1/49", "1/49/1", "1/50", "swp2s1", "swp10s0"]
-    assert sorted(ports[::-1], key=natural) == ports
+    assert sorted(set(ports), key=natural) == ports
 
 
 def test_counts_and_lists_read_as_english():
