@@ -1,0 +1,146 @@
+"""Making a design of what other tools' files say."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from msgspec.structs import replace
+
+from fabricdesigner.basics.memory import collector_paused
+from fabricdesigner.basics.words import counted, listed
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.exchange.adopt.hardware import generic_models, named_models
+from fabricdesigner.exchange.adopt.ports import Ports
+from fabricdesigner.exchange.adopt.racks import with_racks
+from fabricdesigner.exchange.adopt.roles import Roles
+from fabricdesigner.exchange.readers.columns import Mapping
+from fabricdesigner.exchange.readers.sources import read_sources
+from fabricdesigner.model.design import TIERS, Design, Device, End, Link, Network, Role
+from fabricdesigner.model.edits.devices import lower_end_first
+from fabricdesigner.model.naming import NAME_LENGTH, unique
+from fabricdesigner.model.survey import Seen, Survey
+from fabricdesigner.model.tool_ports import NameBook
+
+
+class Imported(NamedTuple):
+    design: Design
+    formats: list[str]
+    notes: list[str]  # what was assumed, mended or left out
+
+
+def import_files(
+    paths: Sequence[Path], catalog: Catalog, mapping: Mapping | None = None
+) -> Imported:
+    survey = read_sources(paths, mapping)
+    return Imported(design_from(survey, catalog), survey.formats, survey.notes)
+
+
+@collector_paused()
+def design_from(survey: Survey, catalog: Catalog) -> Design:
+    book = NameBook(catalog.devices)
+    known = named_models(survey, catalog)
+    roles = Roles(survey, known, book)
+    ports = Ports(roles, known, book, catalog)
+    if ports.misfits:
+        whys = [f"{seen.name} (a {known[seen].name} {why})" for seen, why in ports.misfits.items()]
+        survey.notes.append(f"Made generic, as their ports do not fit: {listed(whys, 2)}.")
+    models = {seen: model for seen, model in known.items() if seen not in ports.misfits}
+    unknown = [seen for seen in survey.devices if seen not in models]
+    models |= generic_models(roles, unknown)
+    if unknown:
+        survey.notes.append(f"Of unknown model, so generic: {counted(len(unknown), 'device')}.")
+    if nameless := sum(not seen.named for seen in survey.devices):
+        survey.notes.append(f"With no name, or a factory one: {counted(nameless, 'device')}.")
+    ids = {seen: key for key, seen in enumerate(survey.devices, 1)}
+    devices: dict[int, Device] = {}
+    for seen, name in _names(survey).items():
+        model = models[seen]
+        devices[ids[seen]] = (
+            Device(
+                ids[seen], name, model.key, cast(Role, seen.role), None, seen.network, seen.plane
+            )
+            if model.kind == "switch"
+            else Device(ids[seen], name, model.key, model.kind)
+        )
+    used = {model.key: model for model in models.values()}
+    design = Design(
+        name=_printable(survey.name),
+        catalog=replace(catalog, devices=used, racks={}),
+        devices=devices,
+        next_id=len(devices) + 1,
+        next_link_id=len(survey.links) + 1,
+    )
+    links, altered = {}, 0
+    for key, seen_link in enumerate(survey.links, 1):
+        a, z, gbps = ports.settle(seen_link)
+        altered += seen_link.gbps not in (0, gbps)
+        a_end = End(ids[seen_link.a], a.cage, a.lane, a.mode.lanes if a.mode else 1)
+        z_end = End(ids[seen_link.z], z.cage, z.lane, z.mode.lanes if z.mode else 1)
+        links[key] = lower_end_first(design, Link(key, a_end, z_end, gbps, seen_link.length_mm))
+    if altered:
+        survey.notes.append(
+            f"The ports of {counted(altered, 'link')} do not offer the speed in the files, so they "
+            "have their ports' speed; `verify` lists those that run slow."
+        )
+    design = _with_rails(replace(design, links=links), {ids[s]: s.rails for s in survey.devices})
+    return with_racks(design, survey, ids, catalog)
+
+
+def _printable(name: str) -> str:
+    return re.sub(r"[\x00-\x1f\ud800-\udfff]", " ", name).strip()[: NAME_LENGTH - 40] or "unnamed"
+
+
+def _names(survey: Survey) -> dict[Seen, str]:
+    """Devices that share a name get their rack, unit or identity after it."""
+    shared = Counter(seen.name for seen in survey.devices)
+    in_rack = Counter((seen.name, seen.rack) for seen in survey.devices)
+    names: dict[Seen, str] = {}
+    taken: set[str] = set()
+    for seen in survey.devices:
+        unit = f"U{seen.unit:g}" if seen.unit and in_rack[seen.name, seen.rack] > 1 else ""
+        place = "-".join(filter(None, (seen.rack, unit))) or seen.identity
+        name = f"{seen.name}@{place}" if shared[seen.name] > 1 and place else seen.name
+        names[seen] = unique(_printable(name), taken)
+        taken.add(names[seen])
+    return names
+
+
+def _with_rails(design: Design, stated: dict[int, tuple[int, ...]]) -> Design:
+    """A leaf serves the rails of the NICs on it, but for strays, which are then findings."""
+    served: dict[int, Counter[int]] = defaultdict(Counter)
+    guessed: set[int] = set()
+    for link in design.links.values():
+        model = design.device_type(link.a.device)
+        if rail := model.rail_at(link.a.cage, link.a.lane):
+            served[link.z.device][rail] += 1
+            if not model.cages[link.a.cage].bank.modes:
+                guessed.add(link.z.device)
+    every = {rail for counts in served.values() for rail in counts}
+    devices = dict(design.devices)
+    for key, device in design.devices.items():
+        least = 0 if key in guessed else max(served[key].values(), default=0) / 4
+        rails = {rail for rail, count in served[key].items() if count > least}
+        if device.role == "leaf" and (stated[key] or rails != every):
+            devices[key] = replace(device, rails=stated[key] or tuple(sorted(rails)))
+    networks = {one.network: Network() for one in devices.values() if one.role in TIERS}
+    if "compute" in networks and len(every) > 1:
+        if not any(device.rails for device in devices.values()):
+            networks["compute"] = Network("top-of-rack")
+        elif _rails_are_apart(design, devices):
+            networks["compute"] = Network("rail-only")
+    return replace(design, devices=devices, networks=networks)
+
+
+def _rails_are_apart(design: Design, devices: dict[int, Device]) -> bool:
+    """No spine joins leaves of different rails, and no core joins the spines."""
+    below: dict[int, set[tuple[int, ...]]] = defaultdict(set)
+    for link in design.links.values():
+        lower, upper = devices[link.a.device], devices[link.z.device]
+        if lower.network == "compute" == upper.network:
+            if upper.role == "core":
+                return False
+            if lower.rails:
+                below[upper.id].add(lower.rails)
+    return all(len(rails) == 1 for rails in below.values())

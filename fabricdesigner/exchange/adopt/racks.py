@@ -1,0 +1,119 @@
+"""Racks for the devices whose places the files give."""
+
+from collections import defaultdict
+from typing import cast, get_args
+
+from msgspec.structs import replace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import counted, listed, natural
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.devices import DeviceType, Face
+from fabricdesigner.catalog.racks import RackType
+from fabricdesigner.model.design import Design, Device, Facing, Mount, Rack
+from fabricdesigner.model.edits.devices import check_mount
+from fabricdesigner.model.positions import possible_mounts, usual_mount
+from fabricdesigner.model.survey import Seen, SeenRack, Survey
+
+_ROW_RACKS, _AISLE_MM = 16, 1200
+
+
+def with_racks(design: Design, survey: Survey, ids: dict[Seen, int], catalog: Catalog) -> Design:
+    held: dict[str, list[Seen]] = defaultdict(list, {name: [] for name in survey.racks if name})
+    for seen in survey.devices:
+        if seen.rack:
+            held[seen.rack].append(seen)
+    racks: dict[int, Rack] = {}
+    types: dict[str, RackType] = {}
+    devices = dict(design.devices)
+    refused: list[str] = []
+    centres = [rack.centre for rack in survey.racks.values() if rack.centre]
+    first_y, lined_up, x_mm = max((y + 3000 for _, y in centres), default=0), 0, 0
+    for key, name in enumerate(sorted(held, key=natural), design.next_id):
+        stated = survey.racks.get(name, SeenRack())
+        models = {seen: design.device_type(ids[seen]) for seen in held[name]}
+        kind = _rack_type(stated, models, catalog)
+        types[kind.key] = kind
+        if not (centre := stated.centre):
+            x_mm = x_mm if lined_up % _ROW_RACKS else 0
+            centre = x_mm + kind.width_mm // 2, first_y + lined_up // _ROW_RACKS * 2 * _AISLE_MM
+            x_mm, lined_up = x_mm + kind.width_mm, lined_up + 1
+        needed_w = kind.power_w + sum(model.budget_w for model in models.values())
+        limit_w = stated.limit_w or min(
+            max(kind.supply_w, design.floor.rack_limit_w, needed_w), 10**6
+        )
+        facing = cast(Facing, stated.facing if stated.facing in get_args(Facing) else "north")
+        rack = racks[key] = Rack(
+            key, name, kind.key, *centre, limit_w, facing, top_down=stated.top_down
+        )
+        alone = Design(catalog=replace(design.catalog, racks={kind.key: kind}), racks={key: rack})
+        for seen, model in sorted(models.items(), key=lambda pair: pair[0].unit is None):
+            device = _mounted(alone, devices[ids[seen]], seen, model)
+            if device:
+                devices[device.id] = device
+                alone = replace(alone, devices=alone.devices | {device.id: device})
+            else:
+                refused.append(f"{seen.name} ({name}{f' U{seen.unit:g}' if seen.unit else ''})")
+    if lined_up:
+        survey.notes.append(
+            f"The files give no floor position for {counted(lined_up, 'rack')}. They stand in rows "
+            "in name order, so routed lengths are guesses until you move them."
+        )
+    if refused:
+        survey.notes.append(f"No room where the files put them, so unplaced: {listed(refused)}.")
+    return replace(
+        design,
+        catalog=replace(
+            design.catalog, devices=catalog.devices | design.catalog.devices, racks=types
+        ).keeping(design.catalog.devices, types),
+        racks=racks,
+        devices=devices,
+        next_id=design.next_id + len(racks),
+    )
+
+
+def _rack_type(stated: SeenRack, models: dict[Seen, DeviceType], catalog: Catalog) -> RackType:
+    if stated.model in catalog.racks:
+        return catalog.racks[stated.model]
+    built_in = {model.key for model in models.values() if model.built_in and model.kind == "node"}
+    for system in catalog.systems.values() if built_in else ():
+        if built_in <= {contents.model for contents in system.contents}:
+            return system
+    top = max(((seen.unit or 1) + model.height_u - 1 for seen, model in models.items()), default=1)
+    height = min(max(stated.height_u, int(-(-top // 1))), 100)
+    cabinets = sorted(catalog.cabinets.values(), key=lambda one: (one.height_u, -one.width_mm))
+    fits = next((one for one in cabinets if one.height_u >= height), cabinets[-1])
+    if fits.height_u == height or (fits.height_u > height and not stated.height_u):
+        return fits
+    return RackType(
+        key=f"unknown-{height}u",
+        name=f"Unknown {height}U rack",
+        source="imported; only its height is known",
+        generic=True,
+        height_u=height,
+        height_mm=fits.height_mm + round((height - fits.height_u) * 44.45),
+        width_mm=fits.width_mm,
+        depth_mm=fits.depth_mm,
+        kg=0,
+    )
+
+
+def _mounted(alone: Design, device: Device, seen: Seen, model: DeviceType) -> Device | None:
+    """`alone` holds one rack, with what is in it so far."""
+    (rack,) = alone.racks.values()
+    kind = alone.rack_type(rack.id)
+    mounts: list[Mount] = list(possible_mounts(rack.id, kind, model)) if not seen.unit else []
+    if seen.unit and not model.is_vertical:
+        lowest = kind.height_u - seen.unit - model.height_u + 2 if rack.top_down else seen.unit
+        mounts = [
+            usual_mount(rack.id, round(2 * lowest - 2), model, side) for side in ("left", "right")
+        ]
+    face = seen.face.casefold() or ("front" if model.built_in else "")
+    for mount in mounts:
+        mount = replace(mount, face=cast(Face, face)) if face in get_args(Face) else mount
+        try:
+            check_mount(alone, mount, model)
+        except FabricError:
+            continue
+        return replace(device, mount=mount)
+    return None

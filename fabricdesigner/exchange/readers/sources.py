@@ -1,0 +1,142 @@
+"""Telling what a file is, and reading any number of them into one survey."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from fabricdesigner.basics.errors import FabricError, in_file
+from fabricdesigner.basics.files import PathLike
+from fabricdesigner.basics.memory import collector_paused
+from fabricdesigner.basics.words import listed, natural
+from fabricdesigner.exchange import limits
+from fabricdesigner.exchange.listing import BadRows
+from fabricdesigner.exchange.readers import dot, graphml, neighbours, subnet, topo
+from fabricdesigner.exchange.readers.cable_sheet import CableSheet
+from fabricdesigner.exchange.readers.collector import Collector
+from fabricdesigner.exchange.readers.columns import Layout, Mapping, apply, detect
+from fabricdesigner.exchange.readers.inventory import read_inventory
+from fabricdesigner.exchange.tables import Grid, is_workbook, read_grids, text_grid
+from fabricdesigner.model.survey import Survey
+
+_SIGNS = {
+    "GraphML": graphml.SIGN,
+    "topology.dot": dot.SIGN,
+    **subnet.SIGNS,
+    "JSON": neighbours.JSON_SIGN,
+    "LLDP": neighbours.TEXT_SIGN,
+    ".topo": topo.SIGN,
+}
+_TERMINAL_CODES = re.compile(r"\x1b(\[[0-9;?]*[A-Za-z]|\][^\x07\n]*\x07)")
+_SIGN_CHARACTERS = 50_000
+_UNKNOWN = (
+    "is not a cable sheet with a device and a port column for each end, nor the output of "
+    "ibnetdiscover, iblinkinfo, LLDP or NetQ, nor a .topo, dot or GraphML file"
+)
+
+
+def files_in(paths: Sequence[PathLike]) -> Iterator[tuple[Path, bool]]:
+    """Each file, and whether it only came along with its folder."""
+    for path in map(Path, paths):
+        try:
+            inside = (
+                sorted(path.rglob("*"), key=lambda one: natural(str(one)))
+                if path.is_dir()
+                else None
+            )
+        except OSError:
+            inside = None  # reading it tells why
+        if inside is None:
+            yield path, False
+        for one in inside or ():
+            if one.is_file() and not any(part[0] in ".~" for part in one.relative_to(path).parts):
+                yield one, True
+
+
+def open_source(path: Path) -> tuple[str, str] | list[Grid]:
+    """A dump's format and text, or a spreadsheet's grids."""
+    if is_workbook(path):
+        return read_grids(path)
+    text = limits.read_source(path)
+    if "\x1b" in text or "\xa0" in text:
+        text = _TERMINAL_CODES.sub("", text).replace("\xa0", " ")
+    # Banners and progress lines may come first, so the end is looked at too.
+    for sample in (text[:_SIGN_CHARACTERS], text[-_SIGN_CHARACTERS:]):
+        if kind := next((kind for kind, sign in _SIGNS.items() if sign.search(sample + "\n")), ""):
+            return kind, text
+    return [text_grid(text, path)]
+
+
+def layouts(grids: list[Grid], mapping: Mapping | None = None) -> list[Layout | None]:
+    """Where each grid's links are. Our own workbook lists them several times, and best in Links."""
+    ours = {"Links", "Pull list"} <= {grid.sheet for grid in grids}
+    return [
+        None
+        if ours and grid.sheet != "Links"
+        else apply(mapping, grid)
+        if mapping
+        else detect(grid)
+        for grid in grids
+    ]
+
+
+@collector_paused()
+def read_sources(paths: Sequence[PathLike], mapping: Mapping | None = None) -> Survey:
+    collector, fabric = Collector(), subnet.Subnet()
+    formats: list[str] = []
+    others: list[tuple[Path, bool, list[Grid]]] = []
+    for path, optional in files_in(paths):
+        bad = BadRows()
+        with in_file(path):
+            try:
+                source = open_source(path)
+            except FabricError:
+                if not optional:
+                    raise
+                source = []
+            if isinstance(source, tuple):
+                formats.append(_read_dump(*source, path, collector, fabric, bad))
+            else:
+                found = list(zip(source, layouts(source, mapping), strict=True))
+                for grid, layout in found:
+                    if layout:
+                        CableSheet(grid, layout, collector, bad).read()
+                        formats.append("cable sheet")
+                rest = [grid for grid, layout in found if not layout]
+                others.append(
+                    (path, optional, rest) if len(rest) == len(found) else (Path(), True, rest)
+                )
+        bad.refuse(path)
+    fabric.hand_over(collector)
+    for path, optional, grids in others:
+        bad = BadRows()
+        used = [read_inventory(grid, collector, bad) for grid in grids]
+        bad.refuse(path if path.name else paths[0])
+        if not any(used) and not optional:
+            raise FabricError(
+                "has none of the mapping's columns" if mapping else _UNKNOWN, "", str(path)
+            )
+        if not any(used) and path.name:
+            collector.survey.notes.append(f"Skipped {path}, which holds no links.")
+    if not collector.survey.links:
+        raise FabricError("holds no links", file=listed([str(path) for path in paths]))
+    survey = collector.finish()
+    survey.formats = list(dict.fromkeys(formats))
+    if survey.name == Survey.name:
+        survey.name = Path(paths[0]).stem or survey.name
+    return survey
+
+
+def _read_dump(
+    kind: str, text: str, path: Path, collector: Collector, fabric: subnet.Subnet, bad: BadRows
+) -> str:
+    limits.check_limit(text.count("\n"), 8 * limits.MOST_ROWS, "lines")
+    if kind in subnet.SIGNS:
+        fabric.read(kind, text)
+    elif kind == "JSON":
+        return neighbours.read_json(text, path, collector)
+    elif kind == "LLDP":
+        neighbours.read_lldp_text(text, path, collector)
+    else:
+        readers = {"GraphML": graphml.read_graphml, ".topo": topo.read_topo}
+        readers.get(kind, dot.read_dot)(text, collector, bad)
+    return kind

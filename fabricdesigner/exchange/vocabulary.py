@@ -1,0 +1,28 @@
+"""What other tools call speeds, makers and cables."""
+
+import re
+from functools import cache, lru_cache
+
+from fabricdesigner.basics import bundled
+from fabricdesigner.basics.tables import Table, read_toml
+
+
+@cache
+def vocabulary() -> Table:
+    return read_toml(bundled.resource("formats", "names.toml"))
+
+
+@lru_cache(maxsize=1024)
+def speed_gbps(text: str, header: str = "") -> int:
+    """4xNDR, 400G, 2x200G, 200000 (Mb/s); 0 for anything else."""
+    text = text.upper().replace(",", "" if re.search(r",\d{3}", text) else ".")
+    if found := re.search(r"(?<![\d.])(\d{1,4}(?:\.\d+)?) ?G", text):
+        return round(float(found[1]))
+    if found := re.search(r"(?:(\d\d?)X ?)?(FDR10|[SDQFEHNX]DR)(\d00)?", text):
+        return int(found[3] or round(int(found[1] or 4) * vocabulary()["infiniband"][found[2]]))
+    if found := re.fullmatch(r"(\d{1,10})(?:\.\d+)? ?(M.*)?", text):
+        value = int(found[1])
+        if "kb" in header.casefold() or value > 3_200_000 or value == 1_000_000:
+            return value // 1_000_000
+        return value // 1000 if found[2] or (value >= 1000 and value % 500 == 0) else value
+    return 0
