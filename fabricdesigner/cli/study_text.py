@@ -7,7 +7,7 @@ from fabricdesigner.studies.figures import Table, cell_text
 
 
 def table(shown: Table, lead: str = "") -> str:
-    rows = [shown.header, *([cell_text(cell) for cell in row] for row in shown.rows)]
+    rows = [[cell_text(cell) for cell in row] for row in shown.lines]
     lines = [shown.title, *[f"  {lead}"] * bool(lead)]
     lines += [text.table(rows, shown.right, "  ")] * bool(shown.rows)
     return "\n".join(lines + [f"  {note}" for note in shown.notes])

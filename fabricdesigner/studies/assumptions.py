@@ -74,7 +74,7 @@ class Assumptions:
                 return known
         section, _, part = written.strip().partition(".")
         if tidy_key(section) in (PRICES, THIRD_PARTY) and part:
-            return price_assumption(tidy_key(section), part, None, "")
+            return price_assumption(tidy_key(section), part, None, "Set by you")
         raise FabricError(f"there is no such assumption; {suggestion(written, self.all)}", written)
 
 

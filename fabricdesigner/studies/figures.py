@@ -32,6 +32,10 @@ class Table(Struct, frozen=True):
     strong: list[int] = []  # the rows that matter most
     notes: list[str] = []
 
+    @property
+    def lines(self) -> list[list[Cell]]:
+        return [list(self.header), *self.rows]
+
 
 def cell_text(cell: Cell) -> str:
     return "" if cell is None else cell if isinstance(cell, str) else number(cell, 6)

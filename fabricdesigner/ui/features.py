@@ -21,7 +21,9 @@ with `preferences`.
 from collections.abc import Callable
 
 from fabricdesigner.ui.frame import Frame
+from fabricdesigner.ui.studies.install import install as studies
 
 FEATURES: list[Callable[[Frame], None]] = [
     # One to a line.
+    studies,
 ]

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from fabricdesigner.analysis.result import Analysis
 from fabricdesigner.basics.words import counted, kilowatts, number
 from fabricdesigner.documents.report import charts
@@ -19,6 +21,7 @@ from fabricdesigner.studies.performance.result import Performance
 from fabricdesigner.studies.performance.tables import estimates_table
 
 CHART_MM = 174
+_FAILURES_ON_PAPER = 24
 
 
 class Subject(NamedTuple):
@@ -38,14 +41,15 @@ Block = str | list[str] | Table | Chart  # a paragraph, points, a table or a cha
 class Section(NamedTuple):
     title: str
     blocks: list[Block]
+    own_page: bool = False
 
 
-def sections(subject: Subject, most_failures: int | None) -> list[Section]:
+def sections(subject: Subject, on_paper: bool) -> list[Section]:
     found = [Section("Summary", _summary(subject))]
     comparison, performance = subject.comparison, subject.performance
     if comparison:
         found += [
-            Section("Options", [tables.side_by_side(comparison)]),
+            Section("Options", [tables.side_by_side(comparison)], own_page=True),
             Section(
                 "Trade-offs",
                 [
@@ -58,23 +62,26 @@ def sections(subject: Subject, most_failures: int | None) -> list[Section]:
     if performance:
         chart = charts.collectives_chart(performance, CHART_MM)
         found.append(Section("Performance", [chart, estimates_table(performance)]))
-    failures: list[Block] = [sweep_table(subject.ranked, most_failures)]
+    failures: list[Block] = [sweep_table(subject.ranked, _FAILURES_ON_PAPER if on_paper else None)]
     if any(one.harm.gpus for one in subject.ranked):
         failures.insert(0, charts.harm_chart(subject.ranked, CHART_MM))
     found.append(Section("Failures", failures))
     if outcome := subject.outcome:
         found.append(Section("What if", [what_if_text(outcome), what_if_table(outcome)]))
-    assumed = comparison.assumptions.values() if comparison else []
+    assumed = list(comparison.assumptions.values()) if comparison else []
     if performance and not comparison:
         given = subject.assumptions
         own = given.section(performance.kind)
         assumed = [*given.section("model").values()]
         assumed += [own[name] for name in ("efficiency", "endpoint_us", "switch_ns")]
+    table = tables.assumptions_table(one for one in assumed if one.value is not None)
+    if on_paper:  # the keys are for those who type them
+        table = replace(table, header=table.header[:-1], rows=[row[:-1] for row in table.rows])
     return [
         *found,
-        Section("Bill", [_bill(subject.analysis)]),
-        Section("Bring-up", [checklist(subject.design, subject.analysis, performance)]),
-        *([Section("Assumptions", [tables.assumptions_table(assumed)])] if assumed else []),
+        Section("Bill of materials", [_bill(subject.analysis)]),
+        Section("Bring-up checklist", [checklist(subject.design, subject.analysis, performance)]),
+        *([Section("Assumptions", [table])] if assumed else []),
     ]
 
 
@@ -113,9 +120,8 @@ def _summary(subject: Subject) -> list[Block]:
         effect = f"{worst.names[0]} cuts off {counted(worst.harm.gpus, 'GPU')}"
         rows.append(["Worst single failure", effect])
     rows.append(["Checks", counted(len(subject.analysis.errors), "error")])
-    about = f"The rest of this report is about {subject.option}" if subject.option else "The design"
     title = f"{subject.option} at a glance" if subject.option else "At a glance"
-    notes = [f"{about}, except where it sets the options side by side."] * bool(subject.option)
+    notes = [f"From Performance on, this report is about {subject.option}."] * bool(subject.option)
     return [*blocks, Table(title, ["Item", "Figures"], rows, notes=notes)]
 
 

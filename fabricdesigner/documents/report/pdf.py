@@ -1,5 +1,6 @@
 """The design report on A4."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,10 @@ from fabricdesigner.drawing.shapes import Line, Shape, Text
 from fabricdesigner.studies.figures import Table, cell_text
 
 _MARGIN_MM = 18
+_WHOLE_PAGE_MM = 250
 _CELL_PT, _PAD_PT = 7.5, 4
+_UNBROKEN_PT = 66  # shorter text, such as a figure with its range, stays on one line
+_LONGEST_WORD_PT = 125
 
 
 def write_pdf(sections: list[Section], stamp: Stamp, path: Path) -> None:
@@ -32,10 +36,11 @@ def write_pdf(sections: list[Section], stamp: Stamp, path: Path) -> None:
         _text(stamp.title, 20, bold=True, spaceAfter=4),
     ]
     for nth, section in enumerate(sections):
-        story += [platypus.CondPageBreak(75 * mm), _Bookmark(f"section{nth}", section.title)]
+        room = _WHOLE_PAGE_MM if section.own_page else 75
+        story += [platypus.CondPageBreak(room * mm), _Bookmark(f"section{nth}", section.title)]
         story.append(_text(section.title, 14, bold=True, spaceBefore=12, spaceAfter=6))
         for block in section.blocks:
-            story += _flowing(block)
+            story += _flowing(block, titled=len(section.blocks) > 1)
 
     def margins(canvas: Canvas, _: object) -> None:
         Pen(canvas, A4[1] / mm).paint(_margins(stamp, canvas.getPageNumber()))
@@ -80,7 +85,7 @@ def _text(
     return Paragraph(escape(printable(text)), style, bulletText=bullet or None)
 
 
-def _flowing(block: Block) -> Iterator[Flowable]:
+def _flowing(block: Block, titled: bool) -> Iterator[Flowable]:
     if isinstance(block, str):
         yield _text(block, 10.5, spaceAfter=6)
     elif isinstance(block, Chart):
@@ -88,7 +93,8 @@ def _flowing(block: Block) -> Iterator[Flowable]:
         yield Spacer(0, 4 * mm)
     elif isinstance(block, Table):
         yield platypus.CondPageBreak(35 * mm)
-        yield _text(block.title, 9, bold=True, spaceAfter=5)
+        if titled:
+            yield _text(block.title, 9, bold=True, spaceAfter=5)
         yield _table(block)
         yield from (_text(note, 7.5, ink="text.soft", spaceBefore=3) for note in block.notes)
         yield Spacer(0, 3 * mm)
@@ -98,7 +104,7 @@ def _flowing(block: Block) -> Iterator[Flowable]:
 
 
 def _table(table: Table) -> Flowable:
-    texts = [table.header, *([cell_text(cell) for cell in row] for row in table.rows)]
+    texts = [[cell_text(cell) for cell in row] for row in table.lines]
     bold = {0, *(at + 1 for at in table.strong)}
     cells = [
         [
@@ -119,18 +125,21 @@ def _table(table: Table) -> Flowable:
 
 
 def _widths(texts: list[list[str]], bold: set[int]) -> list[float]:
-    """Narrow columns get all that they need, and the wide ones share the rest."""
-    wanted = [
-        max(text_width(text, _CELL_PT, at in bold) for at, text in enumerate(column))
-        + 2 * _PAD_PT
-        + 1
-        for column in zip(*texts, strict=True)
-    ]
-    widths, room = list(wanted), CHART_MM * mm
-    for done, at in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
-        widths[at] = min(wanted[at], room / (len(wanted) - done))
-        room -= widths[at]
-    return [width * CHART_MM * mm / sum(widths) for width in widths]
+    """Each column holds its longest word, and the rest goes where most text would wrap."""
+    least, more = [], []
+    for column in zip(*texts, strict=True):
+        widths = [text_width(text, _CELL_PT, at in bold) for at, text in enumerate(column)]
+        words = (
+            text_width(word, _CELL_PT, at in bold)
+            for at, text in enumerate(column)
+            for word in (text.split() if at and widths[at] > _UNBROKEN_PT else [text])
+        )
+        need = min(max(words), _LONGEST_WORD_PT)
+        least.append(need + 2 * _PAD_PT + 1)
+        more.append(math.sqrt(sum(max(width - need, 0) for width in widths)))
+    spare = CHART_MM * mm - sum(least)
+    shares = more if spare > 0 and any(more) else least
+    return [need + spare * share / sum(shares) for need, share in zip(least, shares, strict=True)]
 
 
 class _Drawn(Flowable):

@@ -49,7 +49,7 @@ class _Sheet:
         tables = [block for block in section.blocks if isinstance(block, Table)]
         self._widths = [0] * max(len(table.header) for table in tables)
         for table in tables:
-            for row in (table.header, *table.rows):
+            for row in table.lines:
                 for at, value in enumerate(row):
                     self._widths[at] = min(
                         max(self._widths[at], len(cell_text(value)) + 3), _WIDEST
@@ -69,7 +69,7 @@ class _Sheet:
             self.line(table.title, size=11)
         else:
             self._page.freeze_panes, self._page.print_title_rows = "A2", "1:1"
-        for at, row in enumerate((table.header, *table.rows), -1):
+        for at, row in enumerate(table.lines, -1):
             self._add(row, self._widths, table.right, bold=at < 0 or at in table.strong)
             for made in self._page[self._row]:
                 made.border = Border(bottom=looks.rule("rule"))

@@ -15,8 +15,6 @@ from fabricdesigner.studies.failures.sweep import sweep
 from fabricdesigner.studies.failures.what_if import WhatIf
 from fabricdesigner.studies.performance.estimate import estimate
 
-_FAILURES_ON_PAPER = 24
-
 
 def check_report_path(path: PathLike, other: str = "") -> None:
     if Path(path).suffix.casefold() not in (".pdf", ".xlsx") or "\0" in str(path):
@@ -54,9 +52,9 @@ def write_report(
         if Path(path).suffix.casefold() == ".pdf":
             from fabricdesigner.documents.report.pdf import write_pdf
 
-            write_pdf(sections(subject, _FAILURES_ON_PAPER), stamp, draft)
+            write_pdf(sections(subject, on_paper=True), stamp, draft)
         else:
             from fabricdesigner.documents.report.workbook import write_workbook
 
-            write_workbook(sections(subject, None), comparison, stamp, draft)
+            write_workbook(sections(subject, on_paper=False), comparison, stamp, draft)
         writing(1, "Writing the report")

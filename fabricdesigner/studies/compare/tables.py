@@ -16,15 +16,18 @@ SOURCES = "Sources A to E are five resellers' articles of 2026."
 
 def bus(option: Option, collective: str) -> Estimate | None:
     found = option.performance.collectives.get(collective)
-    return found and found.bus_gbs
+    return found.bus_gbs if found else None
 
 
 def latency(option: Option) -> Estimate | None:
-    return option.performance.same_rail and option.performance.same_rail.us
+    found = option.performance.same_rail
+    return found.us if found else None
 
 
 def side_by_side(comparison: Comparison) -> Table:
-    options, rows, strong = comparison.options, [], []
+    options = comparison.options
+    rows: list[list[Cell]] = []
+    strong: list[int] = []
 
     def add(title: str, figure: Callable[[Option], Cell], bold: bool = False) -> None:
         strong.extend([len(rows)] * bold)
@@ -92,7 +95,7 @@ def disagreements(comparison: Comparison) -> Table:
 def _findings(comparison: Comparison) -> dict[str, str]:
     kinds, options = fabrics().kind, comparison.options
     shares = sorted(o.cabling_usd / o.totals.cost_usd for o in options if o.totals.cost_usd)
-    span = "–".join(dict.fromkeys(map(percent, shares[:1] + shares[-1:])))
+    span = " to ".join(dict.fromkeys(map(percent, shares[:1] + shares[-1:])))
     found = {"cabling_share": span and f"{span} of the priced lines."}
     infiniband = next((one for one in options if kinds[one.kind].protocol == "infiniband"), None)
     roce = next((one for one in options if kinds[one.kind].open_market), None)

@@ -57,7 +57,7 @@ def _metrics(design: Design, down: set[int]) -> dict[str, NetworkMetrics]:
     """Dead switches stay in the graph, unlinked, so that a network outlives its last switch."""
     planes = planes_of(LinkTable(design))
     loads = {key: load for plane in planes for key, load in bandwidth.loads(plane).items()}
-    dead = [(design.devices[key].network, design.devices[key].role) for key in down]
+    dead = [(design.devices[key].network, str(design.devices[key].role)) for key in down]
     return {
         name: replace(
             metrics,

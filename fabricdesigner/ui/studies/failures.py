@@ -19,7 +19,8 @@ class WhatIfPanel(StudyPanel):
         super().__init__(session, "What if")
         self.outcome: WhatIf | None = None
         self._marking = False
-        self.following = QCheckBox("Fail what I click", checked=True)
+        self.following = QCheckBox("Fail what I click")
+        self.following.setChecked(True)
         self.names = QLineEdit(placeholderText="gpu001:OSFP4, tray:4")
         self.names.setAccessibleName("What fails")
         self.names.setToolTip(

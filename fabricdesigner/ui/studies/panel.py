@@ -45,7 +45,11 @@ class StudyPanel(Panel):
         )
         job.done.connect(take)
         job.failed.connect(lambda why: self.say(sentence(why.removeprefix("--fail ")), "error"))
-        job.cancelled.connect(lambda: self.job is job and self.say("Cancelled.", "muted"))
+        job.cancelled.connect(lambda: self._cancelled(job))
+
+    def _cancelled(self, job: Job) -> None:
+        if job is self.job:  # else a newer question has replaced it
+            self.say("Cancelled.", "muted")
 
     def forget(self) -> None:
         job, self.job = self.job, None

@@ -33,7 +33,7 @@ class TableView(QTableWidget):
         self.clear()
         self.setColumnCount(len(table.header))
         self.setRowCount(len(table.rows))
-        for at, cells in enumerate((table.header, *table.rows), -1):
+        for at, cells in enumerate(table.lines, -1):
             for column, cell in enumerate(cells):
                 item = QTableWidgetItem(cell_text(cell))
                 flags = Qt.AlignmentFlag

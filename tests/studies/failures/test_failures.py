@@ -1,0 +1,125 @@
+import json
+import random
+
+import networkx as nx
+import pytest
+
+from fabricdesigner import FabricError, analyze
+from fabricdesigner.cli import main
+from fabricdesigner.studies.assumptions import Assumptions
+from fabricdesigner.studies.failures.harm import Assessor
+from fabricdesigner.studies.failures.parts import Parts
+from fabricdesigner.studies.failures.sweep import sweep
+from fabricdesigner.studies.failures.what_if import what_if
+from tests.helpers import cluster
+
+POD = ("superpod-h100-4su", "nodes.count=128", "network.compute.managers=0")
+
+
+def fail(pair, *names):
+    return what_if(*pair, [Parts(*pair).named(name) for name in names], Assumptions())
+
+
+def test_a_spine_cuts_off_nobody(solved):
+    outcome = fail(solved(*POD), "spine01")
+    after = outcome.after.networks["compute"]
+    assert after.oversubscription["leaf"] == pytest.approx(32 / 30)
+    assert (outcome.harm.gpus, after.switches["spine"], after.hops.unreachable) == (0, 15, 0)
+    assert after.bisection_tbps == pytest.approx(204.8 * 30 / 32)
+
+
+def test_a_leaf_takes_one_rail_from_32_nodes(solved):
+    outcome = fail(solved(*POD), "leaf01")
+    assert (outcome.harm.gpus, outcome.harm.nodes, outcome.harm.partly) == (32, 0, ((1, 32),))
+    before, after = (
+        state.performance.collectives["allreduce"].bus_gbs.value
+        for state in (outcome.before, outcome.after)
+    )
+    assert after / before == pytest.approx(7 / 8, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("name", "rails"),
+    [
+        ("gpu001:OSFP4", 2),
+        (" GPU001 : osfp4 ", 2),
+        ("gpu001:OSFP4P2", 1),
+        ("gpu001:rail 3", 1),
+        ("gpu001:mlx5_0", 1),
+        ("C000001", 1),
+        ("c1", 1),
+        ("leaf01:1/1", 1),
+    ],
+)
+def test_parts_of_one_node(solved, name, rails):
+    assert fail(solved(*POD), name).harm.partly == ((rails, 1),)
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [
+        ("leaf001", "did you mean 'leaf01'"),
+        ("gpu001:OSFP9", "no cabled cage or port"),
+        ("C999999", "no such cable"),
+        ("tray:0", "no such tray"),
+        ("", "nothing is called"),
+    ],
+)
+def test_unknown_parts_are_refused(solved, name, hint):
+    with pytest.raises(FabricError, match=hint):
+        Parts(*solved(*POD)).named(name)
+
+
+def test_a_second_plane_keeps_every_gpu(solved):
+    assert fail(solved("superpod-b300-spectrum-x"), "C000001").harm.gpus == 0
+
+
+def test_the_sweep_ranks_and_finds_shared_places(solved):
+    pair = solved(*POD)
+    ranked = sweep(*pair)
+    harms = [one.harm.gpus for one in ranked]
+    assert harms == sorted(harms, reverse=True)
+    assert {one.kind for one in ranked if one.shared} == {"rack", "tray"}
+    by_kind = {one.kind: one for one in ranked}
+    assert (len(by_kind["spine"].names), by_kind["spine"].single_point) == (16, False)
+    assert (len(by_kind["leaf"].names), by_kind["leaf"].single_point) == (32, True)
+    assert len(by_kind["nic"].names) == 1024
+    for one in ranked:
+        assert fail(pair, one.names[-1]).harm == one.harm
+
+
+def test_those_cut_off_match_a_plain_search():
+    design = cluster("dgx-h100", 13, "qm9700", unit_nodes=4, tiers=3, spine_group=2, uplinks=2)
+    assessor, chance, seen = Assessor(design), random.Random(1), set()
+    hosts = [one for one in design.links.values() if design.devices[one.a.device].role == "node"]
+    trunks = [one for one in design.links.values() if one not in hosts]
+    for _ in range(150):
+        lost = chance.sample(trunks, chance.randint(1, 6))
+        graph = nx.Graph((one.a.device, one.z.device) for one in trunks if one not in lost)
+        graph.add_nodes_from(one.z.device for one in hosts)
+        kept = max(
+            sum(one.z.device in part for one in hosts) for part in nx.connected_components(graph)
+        )
+        assert assessor.harm([one.id for one in lost], ())[0].gpus == len(hosts) - kept
+        seen.add(kept)
+    assert len(seen) > 1
+
+
+def test_losing_the_only_switch_leaves_nothing():
+    design = cluster("dgx-h100", 4, "qm9700")
+    outcome = fail((design, analyze(design)), "leaf01")
+    assert (outcome.harm.gpus, outcome.harm.nodes, outcome.after.performance) == (32, 4, None)
+
+
+def test_the_command_reports_the_fabric_after_the_failure(capsys):
+    assert main(["report", "hybrid-256", "--fail", "spine01", "--sweep", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert found["networks"]["compute"]["oversubscription"]["leaf"] == pytest.approx(32 / 24)
+    assert found["failure"]["networks_before"]["compute"]["oversubscription"]["leaf"] == 1
+    assert found["sweep"][0]["single_point"]
+    assert main(["report", "hybrid-256", "--fail", "leaf01", "--job", "gpu001..gpu004,gpu03*"]) == 0
+    text = capsys.readouterr().out
+    assert "takes 1 rail from 32 nodes" in text
+    assert "Estimates for 56 GPUs" in text
+    assert main(["report", "hybrid-256", "--job", "gpu999"]) == 2
+    assert "names no node" in capsys.readouterr().err
