@@ -59,7 +59,7 @@ def named_models(survey: Survey, catalog: Catalog) -> dict[Seen, DeviceType]:
             hosts = [seen for seen, ports in own.items() if 2 * len(names & ports) > len(names)]
             known |= dict.fromkeys(hosts, model)
             survey.notes.append(
-                f"Took {counted(len(hosts), 'host')} for {model.name}, going by adapter names alone."
+                f"Took {counted(len(hosts), 'host')} for {model.name}, by adapter names alone."
             )
     return known
 

@@ -167,7 +167,7 @@ class CableSheet:
         return _End(name, ports, rack, unit_of(unit), model, role, width)
 
     def _device(self, end: _End, port: str) -> Seen:
-        """A chassis spans several units, so a name in one rack is one device until a port recurs."""
+        """A chassis spans several units, so one name may stand at more than one of them."""
         collector = self._collector
         alike = [
             one for one in collector.called(end.name) if end.rack in ("", one.rack) or not one.rack

@@ -19,7 +19,7 @@ FIELDS = (*(f"{side}_{what}" for side in "az" for what in _PER_END), "speed", "l
 _SIDES = {
     "a": re.compile(r"\b(a|src|source|from|start|local|near|origin|von|quelle)\b"),
     "z": re.compile(
-        r"\b(z|b|dst|dest|destination|to|end|remote|peer|far|neighbou?r|target|nach|ziel)\b"
+        r"\b(z|b|dst|dest|destination|to|end|remote|peer|far|neighbou?r|target|ziel)\b"
     ),
 }
 _MEANINGS = {
@@ -38,7 +38,7 @@ _MEANINGS = {
         "role": r"\b(role|type)\b",
         "rack": r"\b(rack|cabinet|cab|schrank)\b",
         "location": r"\b(location|loc)\b",
-        "device": r"\b(device|node|host|hostname|server|switch|leaf|spine|equipment|system|gerät)\b",
+        "device": r"\b(device|node|host|hostname|server|switch|leaf|spine|equipment|system)\b",
         "name": r"\bname\b",
     }.items()
 }

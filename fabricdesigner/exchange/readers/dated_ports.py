@@ -7,7 +7,8 @@ _OTHER_MONTHS = {"mär": "mar", "mrz": "mar", "mai": "may", "okt": "oct", "dez":
 _MONTH = "|".join([*_MONTHS.split(), *_OTHER_MONTHS])
 _DATE = re.compile(
     rf"(?P<y>\d{{4}})-(?P<m>\d\d)-(?P<d>\d\d)(?: 00:00:00)?|(?P<day>\d\d?)[-. ]+(?P<name>{_MONTH})"
-    rf"(?:[- ]\d+)?|(?P<first>{_MONTH})[- ](?P<then>\d\d?)|(?P<p>\d\d?)[/.](?P<q>\d\d?)[/.]20\d\d|4\d{{4}}",
+    rf"(?:[- ]\d+)?|(?P<first>{_MONTH})[- ](?P<then>\d\d?)|(?P<p>\d\d?)[/.](?P<q>\d\d?)[/.]20\d\d"
+    r"|4\d{4}",
     re.IGNORECASE,
 )
 

@@ -1,4 +1,4 @@
-"""topology.dot. Graphviz's Python parsers take minutes over a large fabric, and edges are simple."""
+"""topology.dot. Only its nodes and edges matter, and one pattern reads a large fabric quickly."""
 
 import re
 from itertools import pairwise
@@ -18,7 +18,7 @@ _STATEMENT = re.compile(
     rf"|(?P<ends>{_END}(?:\s*-[->]\s*{_END})*)(?:\s*\[(?P<list>(?:{_ID}|[^\]\[\"])*+)\])?"
     r"[ \t;]*(?://(?P<remark>.*))?"
 )
-_ENDS, _ATTRIBUTE = re.compile(_END), re.compile(rf"({_ID})\s*=\s*({_ID})")
+_ENDS, _ATTRIBUTE = re.compile(rf"(?:^|\s*-[->]\s*){_END}"), re.compile(rf"({_ID})\s*=\s*({_ID})")
 
 
 def read_dot(text: str, collector: Collector, bad: BadRows) -> None:

@@ -1,0 +1,1 @@
+"""Comparing a plan with the fabric as it was built."""
