@@ -14,5 +14,7 @@ NAMES = (
     "update",
     "optimize",
     "compare",
+    "import",
+    "verify",
     "self-test",
 )
