@@ -1,6 +1,6 @@
 """Oversubscription and bisection, in Gb/s and one direction."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import networkx as nx
@@ -78,9 +78,38 @@ def _flow(plane: Plane, switches: list[int], sides: dict[int, tuple[float, float
             capacity[at, node[other]] = gbps * sizes[at] * sizes[node[other]]
         if switch in sides:
             capacity[source, at], capacity[at, sink] = (gbps * sizes[at] for gbps in sides[switch])
+    colour = _colours(capacity, source, sink)
+    merged: dict[tuple[int, int], float] = defaultdict(float)
+    for (one, other), each in capacity.items():
+        merged[colour[one], colour[other]] += each
     graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_edges_from((*edge, {"capacity": gbps}) for edge, gbps in capacity.items())
-    return float(nx.maximum_flow_value(graph, source, sink))
+    graph.add_edges_from(
+        (*edge, {"capacity": gbps}) for edge, gbps in merged.items() if len(set(edge)) > 1
+    )
+    return float(nx.maximum_flow_value(graph, colour[source], colour[sink]))
+
+
+def _colours(capacity: dict[tuple[int, int], float], source: int, sink: int) -> dict[int, int]:
+    """Nodes share a colour if they have equal capacity to and from every colour.
+
+    Some greatest flow treats such nodes alike, so they can be merged without changing it.
+    """
+    colour = {node: 0 for edge in capacity for node in edge} | {source: 1, sink: 2}
+    while True:
+        around: dict[int, dict[tuple[bool, int], float]] = {
+            node: defaultdict(float) for node in colour
+        }
+        for (one, other), gbps in capacity.items():
+            around[one][True, colour[other]] += gbps
+            around[other][False, colour[one]] += gbps
+        numbers: dict[object, int] = {}
+        finer = {
+            node: numbers.setdefault((was, frozenset(around[node].items())), len(numbers))
+            for node, was in colour.items()
+        }
+        if len(numbers) == len(set(colour.values())):
+            return colour
+        colour = finer
 
 
 def _is_regular(plane: Plane, switches: list[int]) -> bool:

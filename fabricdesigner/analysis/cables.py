@@ -1,25 +1,30 @@
 """A part for every link: solve each cage group, or recall the answer for one just like it."""
 
 from collections import Counter
+from collections.abc import Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
-from fabricdesigner.analysis.cage_group import CageGroup, Misfit, describe, find_groups
+import numpy as np
+
+from fabricdesigner.analysis.cage_group import CageGroup, Groups, Misfit, describe, groups_of
 from fabricdesigner.analysis.candidates import Candidate, candidates
 from fabricdesigner.analysis.choice import Choice, Chooser
-from fabricdesigner.analysis.lengths import UNKNOWN, measure
+from fabricdesigner.analysis.columns import Column, Distinct, column, distinct, rows_of, runs
+from fabricdesigner.analysis.lengths import UNKNOWN
 from fabricdesigner.analysis.link_table import LinkTable
+from fabricdesigner.analysis.measure import held_rows, measure
 from fabricdesigner.analysis.needs import Needs
 from fabricdesigner.analysis.parts import PartTable
 from fabricdesigner.analysis.result import NONE, LinkColumns, Reason, Segment
 from fabricdesigner.analysis.router import Router
 from fabricdesigner.analysis.structured import panel_path, solve_trunks
-from fabricdesigner.catalog.parts import Medium
+from fabricdesigner.catalog.parts import MEDIA, Medium
 
 
 class _Answer(NamedTuple):
     """A choice as indexes, ready to be written into the columns."""
 
-    reason: int
     misfit: Misfit | None
     medium: Medium
     strands: tuple[tuple[int, int, int, int], ...]  # first strand of its cable, part, modules
@@ -27,85 +32,96 @@ class _Answer(NamedTuple):
     parts: tuple[int, ...]  # every cable and module, once each
 
 
+def _offsets(sizes: Iterable[int]) -> Column:
+    return column(accumulate(sizes, initial=0))
+
+
 class Cables:
     def __init__(
         self, table: LinkTable, router: Router, detours: dict[int, tuple[Medium, int]]
     ) -> None:
-        design, count = table.design, len(table.ids)
+        design = table.design
         self._table = table
-        self._lengths = measure(table, router, detours)
+        held = held_rows(table)
+        self._lengths = measure(table, router, held, detours)
         self._chooser = Chooser(design)
         self._shapes: dict[tuple[int, ...], tuple[CageGroup | Misfit, list[Candidate]]] = {}
         self.parts = PartTable(design)
         self.trunks = solve_trunks(router, self.parts)
         self._paths = {
-            row: panel_path(router, link, self.trunks, self.parts)
-            for row, link in enumerate(table.links if design.trunks else ())
-            if link.via
+            row: panel_path(router, table.links[row], self.trunks, self.parts)
+            for row in (table.rows_with("via") if design.trunks else ())
         }
-        self.needs = Needs(table, self._lengths, self._paths)
+        self.needs = Needs(table, self._lengths, held, self._paths)
         self.cords: dict[int, tuple[Segment, ...]] = {}  # by link id
         self.reasons: list[Reason] = []
-        self.failures: list[tuple[Misfit, list[int]]] = []  # with the rows of the group
-        self.cage_w = [0.0] * len(table.cage_device)
-        self.quantities: Counter[tuple[int, str]] = Counter()  # by part and network
-        self.columns = LinkColumns(
-            ids=table.ids,
-            cable=list(table.ids),
-            routed_mm=[UNKNOWN] * count,
-            route=[NONE] * count,
-            part=[NONE] * count,
-            module_a=[NONE] * count,
-            module_z=[NONE] * count,
-            reason=[NONE] * count,
+        groups = groups_of(table)
+        places = runs(groups.of_cage).places()  # of each cage in its group
+        kinds = self._kinds(groups, places)
+        answers = [self._answer(groups.runs.rows(first), places) for first in kinds.first.tolist()]
+        self.columns = self._columns(groups, kinds.number, answers)
+        offset = _offsets(len(answer.socket_w) for answer in answers)
+        watts = np.array([watts for answer in answers for watts in answer.socket_w], float)
+        self.cage_w = watts[offset[kinds.number[groups.of_cage]] + places]
+        failed = np.isin(
+            kinds.number, [at for at, one in enumerate(answers) if one.misfit and one.misfit.rule]
         )
-        self._solve()
+        self.failures = [  # with the rows of the group
+            (misfit, groups.runs.rows(group))
+            for group in np.flatnonzero(failed).tolist()
+            if (misfit := answers[kinds.number[group]].misfit)
+        ]
+        self.quantities = self._quantities(groups, kinds.number, answers)
         self._finish_panel_paths()
         self._keep_issued_ids()
 
-    def _solve(self) -> None:
-        table, traits = self._table, self.needs.traits()
-        a_cage, z_cage, ids, upper = table.a.cage, table.z.cage, table.ids, table.z.device
-        _, cable, routed_mm, route, part, module_a, module_z, reason = (
-            getattr(self.columns, name) for name in LinkColumns.__struct_fields__
-        )
-        networks = {key: device.network for key, device in table.design.devices.items()}
-        known: dict[tuple[int, ...], int] = {}
-        answers: list[_Answer] = []
-        uses = []
-        for rows in find_groups(table):
-            cages: dict[int, int] = {}
-            signature: list[int] = []
-            for row in rows:
-                signature += (
-                    traits[row],
-                    cages.setdefault(a_cage[row], len(cages)),
-                    cages.setdefault(z_cage[row], len(cages)),
-                )
-            at = known.get(key := tuple(signature))
-            if at is None:
-                at = known[key] = len(answers)
-                answers.append(self._answer(rows, cages))
-            uses.append((at, networks[upper[rows[0]]]))
-            why, misfit, medium, strands, socket_w, _ = answers[at]
-            lengths, routes = self._lengths.routed_mm[medium], self._lengths.route[medium]
-            for row, strand in zip(rows, strands, strict=True):
-                first, part[row], module_a[row], module_z[row] = strand
-                cable[row], reason[row] = ids[rows[first]], why
-                routed_mm[row], route[row] = lengths[row], routes[row]
-            for cage, watts in zip(cages, socket_w, strict=False):
-                self.cage_w[cage] = watts
-            if misfit:
-                self._fail(misfit, rows)
-        for (at, network), count in Counter(uses).items():
-            for used in answers[at].parts:
-                self.quantities[used, network] += count
+    def _kinds(self, groups: Groups, places: Column) -> Distinct:
+        """Groups are of a kind if their links are alike, one for one, and tie the same cages."""
+        table, (order, start, size) = self._table, groups.runs
+        link = distinct(*self.needs.traits(), places[table.a.cages], places[table.z.cages]).number[
+            order
+        ]
+        kind = np.zeros_like(size)
+        for links in np.unique(size).tolist():
+            same = np.flatnonzero(size == links)
+            kind[same] = distinct(*(link[start[same] + nth] for nth in range(links))).number
+        return distinct(size, kind)
 
-    def _fail(self, misfit: Misfit, rows: list[int]) -> None:
-        for row in rows:
-            self.columns.routed_mm[row] = max(self.columns.routed_mm[row], UNKNOWN)
-        if misfit.rule:
-            self.failures.append((misfit, rows))
+    def _columns(self, groups: Groups, kinds: Column, answers: list[_Answer]) -> LinkColumns:
+        ids, kind = self._table.ids, kinds[groups.of_row]
+        strands = np.array([one for answer in answers for one in answer.strands], np.int64).reshape(
+            -1, 4
+        )
+        offset = _offsets(len(answer.strands) for answer in answers)
+        first, part, module_a, module_z = strands[offset[kind] + groups.runs.places()].T
+        cable = groups.runs.order[groups.runs.start[groups.of_row] + first]
+        medium = column(MEDIA.index(answer.medium) for answer in answers)[kind]
+        routed_mm, route = (np.choose(medium, [by[one] for one in MEDIA]) for by in self._lengths)
+        return LinkColumns(
+            ids=ids,
+            cable=list(map(ids.__getitem__, cable.tolist())),
+            routed_mm=np.maximum(routed_mm, UNKNOWN).tolist(),
+            route=route.tolist(),
+            part=part.tolist(),
+            module_a=module_a.tolist(),
+            module_z=module_z.tolist(),
+            reason=kind.tolist(),
+        )
+
+    def _quantities(
+        self, groups: Groups, kinds: Column, answers: list[_Answer]
+    ) -> Counter[tuple[int, str]]:
+        """By part and network."""
+        networks = [device.network for device in self._table.design.devices.values()]
+        names = sorted(set(networks))
+        upper = self._table.z.owners[groups.runs.order[groups.runs.start]]
+        network = column(map(names.index, networks))[upper]
+        alike = distinct(kinds, network)
+        quantities: Counter[tuple[int, str]] = Counter()
+        for kind, name, count in rows_of(kinds[alike.first], network[alike.first], alike.counts):
+            for part in answers[kind].parts:
+                quantities[part, names[name]] += count
+        return quantities
 
     def _choose(self, rows: list[int], cages: dict[int, int]) -> Choice:
         table = self._table
@@ -113,7 +129,7 @@ class Cables:
             number
             for row in rows
             for ends in (table.a, table.z)
-            for number in (table.ports[ends.port[row]].alike, cages[ends.cage[row]])
+            for number in (table.ports[ends.ports[row]].alike, cages[int(ends.cages[row])])
         )
         if shape not in self._shapes:
             group = describe(table, rows, cages)
@@ -129,28 +145,28 @@ class Cables:
             return Choice(None, Reason(summary=f"No part: {group.cause}."), group)
         return self._chooser.choose(group, found, needs)
 
-    def _answer(self, rows: list[int], cages: dict[int, int]) -> _Answer:
+    def _answer(self, rows: list[int], places: Column) -> _Answer:
+        used = np.union1d(self._table.a.cages[rows], self._table.z.cages[rows])
+        cages = dict(zip(used.tolist(), places[used].tolist(), strict=True))
         option, reason, misfit = self._choose(rows, cages)
         self.reasons.append(reason)
         strands = [(at, NONE, NONE, NONE) for at in range(len(rows))]
         if option is None:
-            return _Answer(len(self.reasons) - 1, misfit, "sm", tuple(strands), (), ())
+            return _Answer(misfit, "sm", tuple(strands), (0,) * len(cages), ())
         modules = [self.parts.module(one) if one else NONE for one in option.modules]
         parts = [module for module in modules if module != NONE]
         for cable in option.cables:
             cords = [self.parts.cable(*cord) for cord in cable.cords]
             parts += cords
             for at in cable.strands:
-                a, z = (cages[ends.cage[rows[at]]] for ends in (self._table.a, self._table.z))
+                a, z = (cages[int(ends.cages[rows[at]])] for ends in (self._table.a, self._table.z))
                 strands[at] = (cable.strands[0], cords[0], modules[a], modules[z])
                 if path := self._paths.get(rows[at]):
                     self.cords[self._table.ids[rows[at]]] = tuple(
                         map(Segment, cords, path.cords_mm, path.cord_routes)
                     )
         medium = option.candidate.medium
-        return _Answer(
-            len(self.reasons) - 1, None, medium, tuple(strands), option.socket_w, tuple(parts)
-        )
+        return _Answer(None, medium, tuple(strands), option.socket_w, tuple(parts))
 
     def _finish_panel_paths(self) -> None:
         """The columns hold such a link's first cord, or its whole length if it has no parts."""

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
+from fabricdesigner.analysis.columns import Column, Runs, runs
 from fabricdesigner.analysis.link_table import LinkTable, PortKind
 from fabricdesigner.catalog.devices import Mode
 from fabricdesigner.catalog.entry import PROTOCOL_NAMES, Protocol
@@ -40,21 +43,30 @@ class Misfit(NamedTuple):
     remedy: str = ""
 
 
+class Groups(NamedTuple):
+    """Numbered in order of their first row."""
+
+    of_row: Column
+    of_cage: Column
+    runs: Runs  # of rows
+
+
+def groups_of(table: LinkTable) -> Groups:
+    """Each cage points to the lowest one that it is tied to, until no link joins two sets."""
+    a, z = table.a.cages, table.z.cages
+    lowest = np.arange(len(table.cage_owners))
+    while ((one := lowest[a]) != (other := lowest[z])).any():
+        np.minimum.at(lowest, np.maximum(one, other), np.minimum(one, other))
+        while ((further := lowest[lowest]) != lowest).any():
+            lowest = further
+    of_cage = np.unique(lowest, return_inverse=True)[1]
+    return Groups(of_cage[a], of_cage, runs(of_cage[a]))
+
+
 def find_groups(table: LinkTable) -> Iterator[list[int]]:
-    """Each group's rows in order, and the groups in order of their first."""
-    parent = list(range(len(table.cage_device)))
-    for a, z in zip(table.a.cage, table.z.cage, strict=True):
-        while parent[a] != a:
-            parent[a] = a = parent[parent[a]]
-        while parent[z] != z:
-            parent[z] = z = parent[parent[z]]
-        parent[max(a, z)] = min(a, z)
-    for cage, above in enumerate(parent):
-        parent[cage] = parent[above]  # roots come first, so one pass flattens the forest
-    groups: dict[int, list[int]] = {}
-    for row, cage in enumerate(table.a.cage):
-        groups.setdefault(parent[cage], []).append(row)
-    yield from groups.values()
+    """Each group's rows."""
+    found = groups_of(table).runs
+    return map(found.rows, range(len(found.size)))
 
 
 def describe(table: LinkTable, rows: list[int], cages: dict[int, int]) -> CageGroup | Misfit:
@@ -62,9 +74,9 @@ def describe(table: LinkTable, rows: list[int], cages: dict[int, int]) -> CageGr
     ports: dict[int, list[PortKind]] = {place: [] for place in cages.values()}
     strands = []
     for row in rows:
-        a, z = cages[table.a.cage[row]], cages[table.z.cage[row]]
-        ports[a].append(table.ports[table.a.port[row]])
-        ports[z].append(table.ports[table.z.port[row]])
+        a, z = cages[int(table.a.cages[row])], cages[int(table.z.cages[row])]
+        ports[a].append(table.ports[table.a.ports[row]])
+        ports[z].append(table.ports[table.z.ports[row]])
         strands.append(Strand(a, ports[a][-1].lane, z, ports[z][-1].lane))
     spoken = {used[0].model.protocol for used in ports.values() if used[0].forwards}
     if len(spoken) > 1:

@@ -1,6 +1,7 @@
 """The ways to cable a cage group, whatever its lengths: one assembly, or one optical family."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 import networkx as nx
@@ -34,6 +35,8 @@ class Candidate(NamedTuple):
     runs: tuple[Run, ...] = ()
     modules: tuple[tuple[Module, ...], ...] = ()  # by socket: those that fit it
     plug_w: tuple[float, ...] = ()  # by socket, for an assembly
+    shortest_mm: int = 0  # what its modules need at least, and the most that they reach
+    reach_mm: float = inf
 
 
 def candidates(catalog: Catalog, group: CageGroup) -> Iterator[Candidate]:
@@ -138,7 +141,12 @@ def _optics(catalog: Catalog, family: list[Module], group: CageGroup) -> Candida
     ours = tuple(
         () if s.outside else fitting for s, fitting in zip(group.sockets, modules, strict=True)
     )
-    return found._replace(runs=runs, modules=ours)
+    return found._replace(
+        runs=runs,
+        modules=ours,
+        shortest_mm=max(round(1000 * one.min_m) for fitting in modules for one in fitting),
+        reach_mm=min(max(round(1000 * one.reach_m) for one in fitting) for fitting in modules),
+    )
 
 
 Jack = tuple[int, int]  # a socket, and one of its module's connectors

@@ -1,7 +1,14 @@
 """A design's links as integer columns, which every solver reads in place of the objects."""
 
+from collections import defaultdict
+from functools import cached_property
+from itertools import chain, compress, count
+from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
+
+from fabricdesigner.analysis.columns import Column, column, distinct
 from fabricdesigner.catalog.devices import Cage, DeviceType
 from fabricdesigner.model.design import Design, End, Link
 
@@ -19,56 +26,73 @@ class PortKind(NamedTuple):
     alike: int  # equal for ports that differ only in which cage of their bank they are in
 
 
-class Ends(NamedTuple):
-    """One end of every link."""
+class Ends:
+    """One end of every link: as arrays, and as lists for work that goes row by row."""
 
-    device: list[int]
-    cage: list[int]  # into LinkTable.cage_device and cage_port
-    port: list[int]  # into LinkTable.ports
+    def __init__(self, device_ids: list[int], owners: Column, cages: Column, ports: Column) -> None:
+        self._device_ids = device_ids
+        self.owners = owners  # into LinkTable.device_ids
+        self.cages = cages  # into LinkTable.cage_owners and cage_ports
+        self.ports = ports  # into LinkTable.ports
+
+    @cached_property
+    def device(self) -> list[int]:
+        return list(map(self._device_ids.__getitem__, self.owners.tolist()))
+
+    @cached_property
+    def cage(self) -> list[int]:
+        return list(self.cages.tolist())
+
+    @cached_property
+    def port(self) -> list[int]:
+        return list(self.ports.tolist())
 
 
 class LinkTable:
-    """Rows are in order of link id."""
+    """Rows are in order of link id, and cages in the order in which the rows first use them."""
 
     def __init__(self, design: Design) -> None:
         self.design = design
         self.ids = sorted(design.links)
-        self.links: list[Link] = [design.links[key] for key in self.ids]
-        self.ports: list[PortKind] = []
-        self.cage_device: list[int] = []
-        self.cage_port: list[int] = []  # the first port seen in it
-        self._models = {key: device.model for key, device in design.devices.items()}
-        self._cages: dict[tuple[int, str], int] = {}
-        self._ports: dict[tuple[str, str, int, int, int], int] = {}
+        self.links: list[Link] = list(map(design.links.__getitem__, self.ids))
+        self.device_ids = list(design.devices)
+        ends: list[End] = list(chain.from_iterable(map(attrgetter("a", "z"), self.links)))
+        places = {key: at for at, key in enumerate(self.device_ids)}
+        names: dict[str, int] = defaultdict(count().__next__)
+        owners = column(map(places.__getitem__, map(attrgetter("device"), ends)), len(ends))
+        name = column(map(names.__getitem__, map(attrgetter("cage"), ends)), len(ends))
+        lane, lanes = (
+            column(map(attrgetter(field), ends), len(ends)) for field in ("lane", "lanes")
+        )
+        gbps = np.repeat(column(map(attrgetter("gbps"), self.links), len(self.links)), 2)
+        model = column(names[device.model] for device in design.devices.values())
+        cages, ports = distinct(owners, name), distinct(model[owners], name, lane, lanes, gbps)
         self._alike: dict[tuple[int, str, int, int, int], int] = {}
-        gbps = [link.gbps for link in self.links]
-        self.a = self._ends([link.a for link in self.links], gbps)
-        self.z = self._ends([link.z for link in self.links], gbps)
+        self.ports = [self._port(ends[at], self.links[at // 2].gbps) for at in ports.first.tolist()]
+        self.cage_owners = owners[cages.first]
+        self.cage_ports = ports.number[cages.first]  # the first port seen in each
+        self.a, self.z = (
+            Ends(self.device_ids, owners[side::2], cages.number[side::2], ports.number[side::2])
+            for side in (0, 1)
+        )
 
-    def _ends(self, ends: list[End], speeds: list[int]) -> Ends:
-        models, cages, ports = self._models, self._cages, self._ports
-        cage_column, port_column = [], []
-        for end, gbps in zip(ends, speeds, strict=True):
-            device, name = end.device, end.cage
-            key = (models[device], name, end.lane, end.lanes, gbps)
-            port = ports.get(key)
-            if port is None:
-                port = ports[key] = self._add_port(*key)
-            cage = cages.get((device, name))
-            if cage is None:
-                cage = cages[device, name] = len(cages)
-                self.cage_device.append(device)
-                self.cage_port.append(port)
-            cage_column.append(cage)
-            port_column.append(port)
-        return Ends([end.device for end in ends], cage_column, port_column)
+    @cached_property
+    def cage_device(self) -> list[int]:
+        return list(map(self.device_ids.__getitem__, self.cage_owners.tolist()))
 
-    def _add_port(self, key: str, name: str, lane: int, lanes: int, gbps: int) -> int:
-        model = self.design.catalog.devices[key]
-        cage = model.cages[name]
-        traits = (id(cage.bank), key, lane, lanes, gbps)
+    @cached_property
+    def cage_port(self) -> list[int]:
+        return list(self.cage_ports.tolist())
+
+    def rows_with(self, field: str) -> list[int]:
+        """The few links that have a pin, a stated length or the like."""
+        return list(compress(count(), map(attrgetter(field), self.links)))
+
+    def _port(self, end: End, gbps: int) -> PortKind:
+        model = self.design.device_type(end.device)
+        cage = model.cages[end.cage]
+        traits = (id(cage.bank), model.key, end.lane, end.lanes, gbps)
         alike = self._alike.setdefault(traits, len(self._alike))
         forwards = cage.bank.forwards and model.kind == "switch"
-        rail = model.rail_at(name, lane)
-        self.ports.append(PortKind(model, cage, lane, lanes, gbps, forwards, rail, alike))
-        return len(self.ports) - 1
+        rail = model.rail_at(end.cage, end.lane)
+        return PortKind(model, cage, end.lane, end.lanes, gbps, forwards, rail, alike)

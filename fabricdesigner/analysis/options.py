@@ -70,6 +70,7 @@ class Fitter:
     def __init__(self, design: Design) -> None:
         self._design = design
         self._prices: dict[tuple[str, str], float] = {}
+        self._stock: dict[int, list[Cord]] = {}
         self._modules = {module.part_number: module for module in design.catalog.modules.values()}
 
     def fit(self, group: CageGroup, candidate: Candidate, needs: Sequence[Need]) -> Option | Miss:
@@ -132,7 +133,7 @@ class Fitter:
     ) -> Cord | Miss:
         """The pinned or issued part, or else the best stock length that is long enough."""
         pins = [need.pin for need in needs if need.pin]
-        found = [Cord(family, stock) for family in families for stock in family.stock]
+        found = [cord for family in families for cord in self._cords(family)]
         fixed = False
         for pin in pins:
             if pin.part and pin.part not in MEDIA and pin.part not in self._modules:
@@ -152,20 +153,17 @@ class Fitter:
             found = [cord for cord in found if cord.stock.length_mm in allowed]
             if not found:
                 return Miss("no-fit", "it is not sold in any of the stock lengths allowed")
-        needed = max(
-            [routed_mm, *(mm(one.min_m) for fitting in candidate.modules for one in fitting)]
-        )
+        needed = max(routed_mm, candidate.shortest_mm)
         long_enough = [cord for cord in found if cord.stock.length_mm >= needed]
         if not long_enough:
             return self._too_far(candidate, [cord.stock.length_mm for cord in found])
         issued = {need.issued[0] for need in needs}
         # No longer cable than is needed, even if a price list makes one cheaper.
         shortest = {cord.family.key: cord for cord in reversed(long_enough)}
-        reach = self._optical_reach(candidate)
         return min(
             (*(cord for cord in long_enough if cord.stock.part in issued), *shortest.values()),
             key=lambda cord: (
-                cord.stock.length_mm > reach,
+                cord.stock.length_mm > candidate.reach_mm,
                 cord.stock.part not in issued,
                 standing(cord.family),
                 self._price(cord.family, cord.stock.part),
@@ -173,14 +171,13 @@ class Fitter:
             ),
         )
 
-    def _optical_reach(self, candidate: Candidate) -> float:
-        return min(
-            (max(mm(one.reach_m) for one in fitting) for fitting in candidate.modules if fitting),
-            default=inf,
-        )
+    def _cords(self, family: CableFamily) -> list[Cord]:
+        if id(family) not in self._stock:
+            self._stock[id(family)] = [Cord(family, stock) for stock in family.stock]
+        return self._stock[id(family)]
 
     def _too_far(self, candidate: Candidate, lengths_mm: Sequence[int]) -> Miss:
-        reach = int(min(max(lengths_mm), self._optical_reach(candidate)))
+        reach = int(min(max(lengths_mm), candidate.reach_mm))
         return Miss("no-reach", f"it reaches only {metres(reach)}", reach)
 
     def _through_panels(self, candidate: Candidate, run: Run, needs: list[Need]) -> Cable | Miss:

@@ -3,11 +3,16 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise, permutations
 
 import networkx as nx
+import numpy as np
 
+from fabricdesigner.analysis.columns import Column, column, distinct, rows_of
 from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.model.design import TIERS, Device
+
+_SITE = -1  # in place of a rail
 
 
 @dataclass
@@ -76,42 +81,64 @@ def planes_of(table: LinkTable) -> list[Plane]:
                 planes[key] = Plane(*key)
             planes[key].switches[device.id] = device
             plane_of[device.id] = planes[key]
+    names = sorted(planes)
+    plane = column(
+        names.index((one.network, one.plane)) if one.role in TIERS else -1
+        for one in design.devices.values()
+    )
     # A link of unknown speed counts as a usual one, so that ratios still hold.
     known = Counter(port.gbps for port in table.ports if port.gbps)
     usual = known.most_common(1)[0][0] if known else 1
-    # What matters of a port here; a switch's data ports are all alike but for their speed.
-    traits = [
-        (
-            port.forwards,
-            port.gbps or usual,
-            port.rail,
-            port.cage.bank.use,
-            port.model.kind == "site",
-        )
-        for port in table.ports
-    ]
-    kinds = list(dict.fromkeys(traits))
-    kind_of = [kinds.index(one) for one in traits]
-    a_forwards = [port.forwards for port in table.ports]
-    bundles = Counter(
-        (a if a_forwards[a_port] else 0, kind_of[a_port], z, kind_of[z_port])
-        for a, a_port, z, z_port in zip(
-            table.a.device, table.a.port, table.z.device, table.z.port, strict=True
-        )
+    # Every link twice, seen from each end.
+    near, far = (np.concatenate(pair) for pair in permutations((table.a.owners, table.z.owners)))
+    near_port, far_port = (
+        np.concatenate(pair) for pair in permutations((table.a.ports, table.z.ports))
     )
-    for (a, a_kind, z, z_kind), count in bundles.items():
-        if not kinds[z_kind][0]:
-            a, a_kind, z, z_kind = z, z_kind, a, a_kind
-        forwards, gbps, rail, _, is_site = kinds[a_kind]
-        plane = plane_of.get(z) if kinds[z_kind][0] else None
-        if plane is None:
-            continue
-        if is_site:
-            plane.site_links += count
-        elif not forwards:
-            plane.hosts.setdefault(z, Counter())[rail] += count
-            plane.host_gbps[z] += 0 if kinds[z_kind][3] == "manager" else gbps * count
-        elif plane_of.get(a) is plane and a != z:
-            plane.links[a][z] = plane.links[z][a] = plane.links[a].get(z, 0) + count
-            plane.gbps[a][z] = plane.gbps[z][a] = plane.gbps[a].get(z, 0) + gbps * count
-    return [planes[key] for key in sorted(planes)]
+    forwards = np.array([port.forwards for port in table.ports], bool)
+    gbps = column(port.gbps or usual for port in table.ports)[near_port]
+    switched = forwards[near_port] & (plane[near] >= 0)
+    hosts = switched & ~forwards[far_port]
+    _add_hosts(table, plane_of, near[hosts], near_port[hosts], far_port[hosts], gbps[hosts])
+    trunks = switched & forwards[far_port] & (plane[near] == plane[far]) & (near != far)
+    _add_trunks(table, plane_of, near[trunks], far[trunks], gbps[trunks])
+    return [planes[key] for key in names]
+
+
+def _add_hosts(
+    table: LinkTable,
+    plane_of: dict[int, Plane],
+    owner: Column,
+    own_port: Column,
+    host_port: Column,
+    gbps: Column,
+) -> None:
+    rail = column(_SITE if port.model.kind == "site" else port.rail for port in table.ports)[
+        host_port
+    ]
+    carried = gbps * column(port.cage.bank.use != "manager" for port in table.ports)[own_port]
+    alike = distinct(owner, rail, carried)
+    for at, on_rail, each, count in rows_of(
+        owner[alike.first], rail[alike.first], carried[alike.first], alike.counts
+    ):
+        switch = table.device_ids[at]
+        if on_rail == _SITE:
+            plane_of[switch].site_links += count
+        else:
+            plane_of[switch].hosts.setdefault(switch, Counter())[on_rail] += count
+            plane_of[switch].host_gbps[switch] += each * count
+
+
+def _add_trunks(
+    table: LinkTable, plane_of: dict[int, Plane], near: Column, far: Column, gbps: Column
+) -> None:
+    ids = table.device_ids
+    pairs, kind, links = np.unique(near * len(ids) + far, return_inverse=True, return_counts=True)
+    owners, starts = np.unique(pairs // max(len(ids), 1), return_index=True)
+    others = list(map(ids.__getitem__, (pairs % max(len(ids), 1)).tolist()))
+    counts, speeds = links.tolist(), np.bincount(kind, gbps).astype(np.int64).tolist()
+    for owner, (start, stop) in zip(
+        owners.tolist(), pairwise([*starts.tolist(), len(pairs)]), strict=True
+    ):
+        switch, own = ids[owner], others[start:stop]
+        plane_of[switch].links[switch] = dict(zip(own, counts[start:stop], strict=True))
+        plane_of[switch].gbps[switch] = dict(zip(own, speeds[start:stop], strict=True))

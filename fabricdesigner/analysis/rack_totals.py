@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from fabricdesigner.analysis.cables import Cables
 from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.result import RackTotals
@@ -10,10 +12,8 @@ from fabricdesigner.model.loads import rack_load
 
 
 def device_optics_w(table: LinkTable, cables: Cables) -> dict[int, float]:
-    watts = dict.fromkeys(table.design.devices, 0.0)
-    for device, cage_w in zip(table.cage_device, cables.cage_w, strict=True):
-        watts[device] += cage_w
-    return watts
+    watts = np.bincount(table.cage_owners, cables.cage_w, len(table.device_ids))
+    return dict(zip(table.device_ids, watts.tolist(), strict=True))
 
 
 def rack_totals(design: Design, optics_w: dict[int, float]) -> dict[int, RackTotals]:

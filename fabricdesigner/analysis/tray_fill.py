@@ -4,7 +4,10 @@ from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+import numpy as np
+
 from fabricdesigner.analysis.cables import Cables
+from fabricdesigner.analysis.columns import column, distinct, rows_of
 from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.result import NONE, Segment
 from fabricdesigner.analysis.router import Router, Trays
@@ -43,7 +46,18 @@ def _panel_segments(table: LinkTable, cables: Cables) -> list[Segment]:
 
 
 def tray_loads(table: LinkTable, router: Router, cables: Cables) -> list[Stretch]:
-    counts = Counter(leg[:2] for leg in set(_legs(table, cables)))
+    route, part = column(cables.columns.route), column(cables.columns.part)
+    legs = distinct(
+        table.a.cages, table.z.cages, np.unique(cables.columns.cable, return_inverse=True)[1]
+    ).first
+    alike = distinct(route[legs], part[legs])
+    first = legs[alike.first]
+    counts = Counter(
+        {
+            (way, used): count
+            for way, used, count in rows_of(route[first], part[first], alike.counts)
+        }
+    )
     counts.update((one.route, one.part) for one in _panel_segments(table, cables))
     return stretches(
         router.trays,

@@ -16,7 +16,7 @@ from fabricdesigner.catalog.racks import RackType
 E = TypeVar("E", bound=Entry)
 
 
-class Catalog(Struct, frozen=True, kw_only=True, dict=True):
+class Catalog(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=True):
     devices: dict[str, DeviceType] = {}
     racks: dict[str, RackType] = {}
     modules: dict[str, Module] = {}

@@ -9,7 +9,7 @@ from fabricdesigner.generator.managers import manager_cages
 from fabricdesigner.generator.shape import Shape, leaf_port
 from fabricdesigner.generator.speeds import Port
 from fabricdesigner.generator.wiring import Wiring
-from fabricdesigner.model.design import Device
+from fabricdesigner.model.design import Device, End
 
 
 def wire_rails(wiring: Wiring, shape: Shape) -> None:
@@ -28,6 +28,9 @@ class _Plane:
     def wire(self) -> None:
         """Every NIC takes its usual port if it can. The rest wait, so as to take no other's."""
         shape, wiring = self.shape, self.wiring
+        if wiring.is_blank and self._wire_as_planned():
+            self._wire_managers()
+            return
         each = shape.rails // shape.unit_leaves
         waiting = []
         for number, node in wiring.numbered("", 1, "node").items():
@@ -46,6 +49,51 @@ class _Plane:
         full: set[int] = set()
         for node, rail, port, pairing in waiting:
             self._anywhere(node, rail, port, pairing, full)
+
+    def _wire_as_planned(self) -> bool:
+        """The same links as `wire` makes, if the nodes and leaves are just those of the shape."""
+        shape, nodes = self.shape, self.wiring.numbered("", 1, "node")
+        if len({node.model for node in nodes.values()}) != 1:
+            return False
+        nics = self.nics(nodes[max(nodes)].model)
+        needed = range(
+            1, (shape.place_of(max(nodes)) // shape.unit_nodes + 1) * shape.unit_leaves + 1
+        )
+        found = [(leaf.model, leaf.rails) for n in needed if (leaf := self.leaves.get(n))]
+        if len(nics) != shape.rails or found != [
+            (shape.leaf.key, shape.leaf_rails(n)) for n in needed
+        ]:
+            return False
+        a, z = pairing = nics[0][2]
+        ports, each = self.down_ports(shape.leaf.key, pairing), shape.rails // shape.unit_leaves
+        if pairing != shape.host or shape.unit_nodes * each > len(ports):
+            return False
+        leaving = [(cage.name, lane) for _, (cage, lane), _, _ in nics]
+        arriving = [
+            [
+                ((rail - 1) // each + 1, cage.name, lane)
+                for rail, _, _, order in nics
+                for cage, lane in [
+                    ports[leaf_port(shape.unit_nodes, order, shape.unit_leaves == 1, within, rail)]
+                ]
+            ]
+            for within in range(shape.unit_nodes)
+        ]
+        places = [divmod(shape.place_of(number), shape.unit_nodes) for number in nodes]
+        self.wiring.add_planned(
+            [
+                End(node.id, cage, lane, a.lanes)
+                for node in nodes.values()
+                for cage, lane in leaving
+            ],
+            [
+                End(self.leaves[unit * shape.unit_leaves + nth].id, cage, lane, z.lanes)
+                for unit, within in places
+                for nth, cage, lane in arriving[within]
+            ],
+            a.gbps,
+        )
+        return True
 
     def _nics(self, key: str) -> list[tuple[int, Port, Pairing, list[int]]]:
         """A model's NICs: rail, port in this plane, speed, and the rails that share its leaf."""

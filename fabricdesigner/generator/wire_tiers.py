@@ -117,6 +117,8 @@ class _Layer:
 
     def join(self, lowers: Ranked, uppers: Ranked) -> None:
         wiring, pairing, size = self.wiring, self.pairing, self.bundle
+        if wiring.is_blank and self._join_as_planned(lowers, uppers):
+            return
         waiting = []
         for i, lower in lowers:
             ups = self.up_ports(lower.model)
@@ -137,6 +139,33 @@ class _Layer:
                 waiting += [(lower, upper)] * short
         for lower, upper in waiting:
             self._anywhere(lower, upper)
+
+    def _join_as_planned(self, lowers: Ranked, uppers: Ranked) -> bool:
+        """The same links as `join` makes, if each tier is of one model and has the ports."""
+        if len({one.model for _, one in lowers}) != 1 or len({one.model for _, one in uppers}) != 1:
+            return False
+        ups, downs = self.up_ports(lowers[0][1].model), self.down_ports(uppers[0][1].model)
+        size, (a, z) = self.bundle, self.pairing
+        if (uppers[-1][0] + 1) * size > len(ups) or (lowers[-1][0] + 1) * size > len(downs):
+            return False
+
+        def bundle(ports: list[speeds.Port], nth: int, mode: Mode) -> list[tuple[str, int]]:
+            order = _bundle_order(nth * size % mode.ports, size, mode.ports)
+            return [(cage.name, lane) for cage, lane in (ports[nth * size + at] for at in order)]
+
+        leaving = [port for j, _ in uppers for port in bundle(ups, j, a)]
+        for i, lower in lowers:
+            arriving = bundle(downs, i, z)
+            self.wiring.add_planned(
+                [End(lower.id, cage, lane, a.lanes) for cage, lane in leaving],
+                [
+                    End(upper.id, cage, lane, z.lanes)
+                    for _, upper in uppers
+                    for cage, lane in arriving
+                ],
+                a.gbps,
+            )
+        return True
 
     def _anywhere(self, lower: Device, upper: Device) -> None:
         wiring, pairing = self.wiring, self.pairing

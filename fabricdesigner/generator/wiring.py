@@ -1,7 +1,8 @@
 """The links of a design while Wire adds to them."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import count, repeat
 
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.devices import Cage
@@ -28,7 +29,10 @@ class Wiring:
         self.catalog = catalog
         self.links = dict(design.links)
         self.next_id = design.next_link_id
-        self.book = PortBook(design.links.values())
+        self._book = PortBook(design.links.values())
+        self._unbooked: list[Link] = []
+        # With no link to work round, every planned port is free, and nothing need be looked up.
+        self.is_blank = not design.links and only is None
         self.unwired: list[tuple[str, str]] = []  # the network, and what found no port on it
         self.existing = Counter(
             (link.a.device, link.z.device)
@@ -42,6 +46,14 @@ class Wiring:
             if device.number:
                 key = (device.network, device.plane, device.role)
                 self._roles.setdefault(key, {})[device.number] = device
+
+    @property
+    def book(self) -> PortBook:
+        while self._unbooked:
+            link = self._unbooked.pop()
+            self._book.take(link.a, link.gbps)
+            self._book.take(link.z, link.gbps)
+        return self._book
 
     def numbered(self, network: str, plane: int, role: str) -> dict[int, Device]:
         """Devices by their number, lowest first."""
@@ -76,6 +88,13 @@ class Wiring:
         self.links[link_id] = Link(link_id, a, z, gbps, length_mm)
         self.book.take(a, gbps)
         self.book.take(z, gbps)
+
+    def add_planned(self, lower: Iterable[End], upper: Iterable[End], gbps: int) -> None:
+        """Many links at once, in a blank design."""
+        links = list(map(Link, count(self.next_id), lower, upper, repeat(gbps)))
+        self.links.update(zip(count(self.next_id), links))
+        self.next_id += len(links)
+        self._unbooked += links
 
     def give_up(self, network: str, device: Device, cage: Cage) -> None:
         self.unwired.append((network, f"cage {cage.name} of {device.name}"))

@@ -21,7 +21,7 @@ Metres = Annotated[float, Meta(gt=0, le=10_000)]
 Few = Annotated[int, Meta(ge=0, le=32)]
 
 
-class Section(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Section(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     pass
 
 

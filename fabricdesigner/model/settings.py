@@ -13,7 +13,7 @@ Fill = Annotated[float, Meta(ge=0.01, le=1)]
 Layer = Literal["host-leaf", "leaf-spine", "spine-core", "site"]
 
 
-class Setting(Struct, frozen=True, kw_only=True):
+class Setting(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Defaults are saved too, so that a later release cannot change a saved design."""
 
 

@@ -8,8 +8,13 @@ import networkx as nx
 import pytest
 
 from fabricdesigner import FabricError, analyze, generate
+from fabricdesigner.generator.equip import equip
+from fabricdesigner.generator.generate import build
+from fabricdesigner.generator.layout import lay_out
 from fabricdesigner.generator.outline import outline
 from fabricdesigner.generator.update import update
+from fabricdesigner.generator.wire import wire
+from fabricdesigner.generator.wiring import Wiring
 from fabricdesigner.model.integrity import check_design
 from fabricdesigner.model.ports import forwards
 from fabricdesigner.model.positions import footprint
@@ -212,3 +217,16 @@ def test_an_update_is_as_sound_as_a_fresh_design(catalog, seed):
     )
     if final:
         assert result.moved == 0
+
+
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_wiring_in_bulk_makes_the_same_links_as_port_by_port(catalog, seed):
+    try:
+        layout = lay_out(random_blueprint(seed), catalog)
+    except FabricError as refusal:
+        assert refusal.place
+        return
+    careful = Wiring(equip(layout), catalog)
+    careful.is_blank = False
+    wire(careful, layout.shapes)
+    assert build(layout).links == careful.links

@@ -1,8 +1,10 @@
 """Breakouts that a switch cannot run."""
 
-from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
+
+from fabricdesigner.analysis.columns import column
 from fabricdesigner.analysis.result import Finding
 from fabricdesigner.analysis.rules.facts import Facts
 from fabricdesigner.model.design import Ref
@@ -12,9 +14,9 @@ def breakout_limits(facts: Facts) -> Iterator[Finding]:
     design, table = facts.design, facts.table
     modes = [port.cage.mode(port.lanes, port.gbps) for port in table.ports]
     blocking = {at for at, mode in enumerate(modes) if mode and mode.blocks_neighbour}
-    cages = list(zip(table.cage_device, table.cage_port, strict=True))
-    used = {(device, table.ports[port].cage.name) for device, port in cages} if blocking else set()
-    for device, port in cages if blocking else ():
+    cages = list(zip(table.cage_device, table.cage_port, strict=True)) if blocking else []
+    used = {(device, table.ports[port].cage.name) for device, port in cages}
+    for device, port in cages:
         cage = table.ports[port].cage
         if port in blocking and (cage.position % 2 or (device, cage.neighbour) in used):
             yield Finding(
@@ -29,10 +31,8 @@ def breakout_limits(facts: Facts) -> Iterator[Finding]:
         mode.ports if mode and port.model.port_cap and port.cage.bank.use == "fabric" else 0
         for mode, port in zip(modes, table.ports, strict=True)
     ]
-    ports: Counter[int] = Counter()
-    for device, port in cages if any(counted) else ():
-        ports[device] += counted[port]
-    for device, count in ports.items():
+    ports = np.bincount(table.cage_owners, column(counted)[table.cage_ports]).astype(int)
+    for device, count in zip(table.device_ids, ports.tolist(), strict=False):
         if count > (cap := design.device_type(device).port_cap):
             yield Finding(
                 rule="port-cap",

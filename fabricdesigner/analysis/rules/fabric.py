@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from fabricdesigner.analysis.columns import column
 from fabricdesigner.analysis.planes import Plane
 from fabricdesigner.analysis.result import Finding
 from fabricdesigner.analysis.rules.facts import Facts
@@ -96,15 +99,15 @@ def stray_switches(facts: Facts) -> Iterator[Finding]:
     if len(facts.planes) < 2:
         return
     plane_of = {switch: at for at, plane in enumerate(facts.planes) for switch in plane.switches}
-    forwards = [port.forwards for port in table.ports]
-    for row, (a, z) in enumerate(zip(table.a.device, table.z.device, strict=True)):
-        differ = a in plane_of and z in plane_of and plane_of[a] != plane_of[z]
-        if differ and forwards[table.a.port[row]] and forwards[table.z.port[row]]:
-            one, other = (facts.plane_text(facts.planes[plane_of[end]]) for end in (a, z))
-            yield Finding(
-                rule="networks-joined",
-                severity="warning",
-                message=f"{facts.link_text(row)} joins {one} to {other}; no metric counts it.",
-                remedy="Delete the link, or give both switches the same network and plane.",
-                refs=facts.link_refs([row]),
-            )
+    forwards = np.array([port.forwards for port in table.ports], bool)
+    plane = column(plane_of.get(key, -1) for key in table.device_ids)
+    a, z = (np.where(forwards[ends.ports], plane[ends.owners], -1) for ends in (table.a, table.z))
+    for row in np.flatnonzero((a != z) & (np.minimum(a, z) >= 0)).tolist():
+        one, other = (facts.plane_text(facts.planes[end[row]]) for end in (a, z))
+        yield Finding(
+            rule="networks-joined",
+            severity="warning",
+            message=f"{facts.link_text(row)} joins {one} to {other}; no metric counts it.",
+            remedy="Delete the link, or give both switches the same network and plane.",
+            refs=facts.link_refs([row]),
+        )

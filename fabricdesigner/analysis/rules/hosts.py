@@ -1,8 +1,11 @@
 """Host ports that are uncabled, or cabled to the wrong place."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from itertools import permutations, product
 
+import numpy as np
+
+from fabricdesigner.analysis.columns import Column, column, distinct, rows_of, runs
 from fabricdesigner.analysis.result import Finding
 from fabricdesigner.analysis.rules.facts import Facts
 from fabricdesigner.basics.words import listed
@@ -13,34 +16,51 @@ from fabricdesigner.model.design import Ref
 def nics(facts: Facts) -> Iterator[Finding]:
     """The subnet manager cannot see rails, so this is the only check that they get."""
     design, table = facts.design, facts.table
-    rails = [port.rail for port in table.ports]
-    cabled: dict[int, set[tuple[int, int]]] = defaultdict(set)
-    for near, far in ((table.a, table.z), (table.z, table.a)):
-        for row in [row for row, port in enumerate(near.port) if rails[port]]:
-            rail, other = rails[near.port[row]], design.devices[far.device[row]]
-            cabled[near.device[row]].add((rail, other.plane))
-            if other.network not in ("", "compute") or (other.rails and rail not in other.rails):
-                yield _misplaced(facts, row, rail, other.id)
-    if design.networks and "compute" not in design.networks:
-        return
-    planes = [plane.number for plane in facts.planes if plane.network == "compute"] or [1]
-    wanted = {
-        key: {(rail, plane) for rail in range(1, len(model.nics) + 1) for plane in planes}
-        for key, model in design.catalog.devices.items()
-    }
-    for node in design.devices.values():
-        if missing := wanted[node.model] - cabled[node.id]:
-            numbers = [str(rail) for rail in sorted({rail for rail, _ in missing})]
-            where = [str(plane) for plane in sorted({plane for _, plane in missing})]
-            in_plane = f" in plane {listed(where)}" if len(where) < len(planes) else ""
-            which = f"rail {numbers[0]}" if len(numbers) == 1 else f"rails {listed(numbers, 8)}"
-            yield Finding(
-                rule="nic-uncabled",
-                severity="error",
-                message=f"{node.name} has no link on {which}{in_plane}.",
-                remedy="Run Wire, or drag a link from each NIC to a leaf of its rail.",
-                refs=(Ref("device", node.id),),
-            )
+    devices = list(design.devices.values())
+    rail_of = column(port.rail for port in table.ports)
+    rails = np.concatenate([rail_of[table.a.ports], rail_of[table.z.ports]])
+    nics = np.flatnonzero(rails)
+    near, far = (
+        np.concatenate(pair)[nics] for pair in permutations((table.a.owners, table.z.owners))
+    )
+    rail = rails[nics]
+    pairs = distinct(far, rail)
+    wrong = [
+        devices[at].network not in ("", "compute") or on not in (devices[at].rails or (on,))
+        for at, on in rows_of(far[pairs.first], rail[pairs.first])
+    ]
+    for at in np.flatnonzero(np.array(wrong, bool)[pairs.number]).tolist():
+        yield _misplaced(facts, int(nics[at]) % len(table.ids), int(rail[at]), devices[far[at]].id)
+    if "compute" in design.networks or not design.networks:
+        yield from _uncabled(facts, near, rail, column(device.plane for device in devices)[far])
+
+
+def _uncabled(facts: Facts, owner: Column, rail: Column, plane: Column) -> Iterator[Finding]:
+    """The columns hold every link of a NIC."""
+    design = facts.design
+    planes = [one.number for one in facts.planes if one.network == "compute"] or [1]
+    good = distinct(owner, rail, plane).first
+    good = good[np.isin(plane[good], planes)]
+    cabled = runs(np.concatenate([owner[good], [len(design.devices)]]))
+    for at, (node, count) in enumerate(
+        zip(design.devices.values(), cabled.size.tolist(), strict=False)
+    ):
+        rails = len(design.catalog.devices[node.model].nics)
+        if count == rails * len(planes):
+            continue
+        own = good[cabled.rows(at)]
+        missing = set(product(range(1, rails + 1), planes)) - set(rows_of(rail[own], plane[own]))
+        numbers = [str(one) for one in sorted({one for one, _ in missing})]
+        where = [str(one) for one in sorted({one for _, one in missing})]
+        in_plane = f" in plane {listed(where)}" if len(where) < len(planes) else ""
+        which = f"rail {numbers[0]}" if len(numbers) == 1 else f"rails {listed(numbers, 8)}"
+        yield Finding(
+            rule="nic-uncabled",
+            severity="error",
+            message=f"{node.name} has no link on {which}{in_plane}.",
+            remedy="Run Wire, or drag a link from each NIC to a leaf of its rail.",
+            refs=(Ref("device", node.id),),
+        )
 
 
 def _misplaced(facts: Facts, row: int, rail: int, switch_id: int) -> Finding:
@@ -66,12 +86,14 @@ def support_ports(facts: Facts) -> Iterator[Finding]:
         key: [cage for name in networks for cage in model.cages_for(name)]
         for key, model in design.catalog.devices.items()
     }
+    host = np.array([not port.forwards and not port.rail for port in table.ports], bool)[
+        table.cage_ports
+    ]
     used = {
-        (device, table.ports[port].cage.name)
-        for device, port in zip(table.cage_device, table.cage_port, strict=True)
-        if networks
+        (table.device_ids[owner], table.ports[port].cage.name)
+        for owner, port in rows_of(table.cage_owners[host], table.cage_ports[host])
     }
-    linked = set(table.cage_device)
+    linked = {table.device_ids[owner] for owner in np.unique(table.cage_owners).tolist()}
     for device in design.devices.values():
         free = [cage for cage in wanted[device.model] if (device.id, cage.name) not in used]
         if free:
