@@ -3,12 +3,14 @@
 import codecs
 import os
 import secrets
-import shutil
+import stat
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics import limits
+from fabricdesigner.basics.errors import FabricError, in_file
 
 PathLike = str | os.PathLike[str]
 
@@ -19,17 +21,45 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+_CHUNK = 2**20
+_DRAFT = ".fabricdesigner-{}.part"
+_ABANDONED_S = 24 * 3600  # far longer than any export takes
 
 
-def read_text(path: PathLike) -> str:
+def read_text(path: PathLike, most_bytes: int = limits.DESIGN_BYTES) -> str:
     """The file's text in any common encoding, with plain line ends."""
+    with in_file(path):
+        return _as_text(_read(path, most_bytes))
+
+
+def read_utf8(path: PathLike, most_bytes: int) -> bytes:
+    """As `read_text`, but a large file that is plain already is not copied."""
+    with in_file(path):
+        data = _read(path, most_bytes)
+        plain = data.isascii() and b"\0" not in data and b"\r" not in data
+        return data if plain else _as_text(data).encode()
+
+
+def _read(path: PathLike, most_bytes: int) -> bytes:
     try:
-        data = Path(path).read_bytes()
-    except OSError as error:
-        raise FabricError(f"cannot be read: {_why(error)}", file=str(path)) from None
+        with Path(path).open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            limits.check_size(size, most_bytes)
+            chunks = [file.read(size)]
+            # A pipe or a device does not say how long it is, and may never end.
+            while chunk := file.read(_CHUNK):
+                chunks.append(chunk)
+                size += len(chunk)
+                limits.check_size(size, most_bytes)
+        return b"".join(chunks)
+    except (OSError, ValueError) as error:
+        raise FabricError(f"cannot be read: {_why(error)}") from None
+
+
+def _as_text(data: bytes) -> str:
     text = _decode(data)
     if text is None or "\0" in text:
-        raise FabricError("is not a text file", file=str(path))
+        raise FabricError("is not a text file")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
@@ -46,38 +76,83 @@ def _decode(data: bytes) -> str | None:
 
 @contextmanager
 def replacing(paths: Sequence[Path]) -> Iterator[list[Path]]:
-    """Yield a draft beside each path; the drafts replace the paths once all are written."""
-    targets = [Path(os.path.realpath(path)) for path in paths]
-    drafts = [target.with_name(f".{secrets.token_hex(6)}.part") for target in targets]
-    current = paths[0]
+    """Yield a draft beside each path; the drafts replace the paths once all are on the disk."""
+    targets: list[Path] = []
+    drafts: list[Path] = []
     try:
-        for current, target, draft in zip(paths, targets, drafts, strict=True):
-            _check_replaceable(current, target)
-            draft.touch()
-        yield drafts
-        for target, draft in zip(targets, drafts, strict=True):
-            with draft.open("rb+") as written:
+        for path in paths:
+            with _writing(path):
+                targets.append(_target_of(path))
+                drafts.append(targets[-1].with_name(_DRAFT.format(secrets.token_hex(6))))
+                # A private file is private while it is being written, too.
+                drafts[-1].touch(_mode(targets[-1]) | 0o600, exist_ok=False)
+        folders = {target.parent for target in targets}
+        for folder in folders:
+            _clear_abandoned_drafts(folder)
+        with _writing(paths[0] if len(paths) == 1 else paths[0].parent if paths else Path()):
+            yield drafts
+        for path, target, draft in zip(paths, targets, drafts, strict=True):
+            with _writing(path), draft.open("rb+") as written:
                 os.fsync(written.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-        for current, target, draft in zip(paths, targets, drafts, strict=True):  # noqa: B007
-            draft.replace(target)
-    except OSError as error:
-        raise FabricError(f"cannot be written: {_why(error)}", file=str(current)) from None
+            with suppress(OSError):  # the file is new, or its disk keeps no permissions
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        for path, target, draft in zip(paths, targets, drafts, strict=True):
+            with _writing(path):
+                draft.replace(target)
+        for folder in folders:
+            _sync(folder)
     finally:
         for draft in drafts:
             with suppress(OSError):
                 draft.unlink()
 
 
-def _check_replaceable(path: Path, target: Path) -> None:
-    if target.exists() and not target.is_file():
-        raise FabricError("cannot be written: it is a folder or a device", file=str(path))
-    if target.exists() and not os.access(target, os.W_OK):
-        raise FabricError("cannot be written: it is read-only", file=str(path))
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FabricError(f"cannot be written: {_why(error)}", file=str(path)) from None
+
+
+def _target_of(path: Path) -> Path:
+    """The file that a path leads to, if it can be replaced."""
+    if "\0" in str(path):
+        raise OSError("that is not a file's name")
+    target = Path(os.path.realpath(path))
     if not target.parent.is_dir():
         raise FabricError(f"cannot be written: there is no folder {path.parent}", file=str(path))
+    if target.exists():
+        if not target.is_file():
+            raise OSError("it is a folder or a device")
+        if not os.access(target, os.W_OK):
+            raise OSError("it is read-only")
+        if os.name == "nt":
+            target.open("rb+").close()  # open in Excel: fail now, not halfway through a set
+    return target
 
 
-def _why(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()
+def _mode(target: Path) -> int:
+    return target.stat().st_mode & 0o666 if target.exists() else 0o666
+
+
+def _clear_abandoned_drafts(folder: Path) -> None:
+    """Those of a process that was killed."""
+    with suppress(OSError):
+        for draft in folder.glob(_DRAFT.format("[0-9a-f]" * 12)):
+            if time.time() - draft.lstat().st_mtime > _ABANDONED_S:
+                draft.unlink()
+
+
+def _sync(folder: Path) -> None:
+    """Make the new names outlast a power cut, where the system lets a folder be opened."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def _why(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error)).lower()

@@ -2,6 +2,7 @@
 
 import math
 import re
+import reprlib
 import tomllib
 from collections.abc import Callable
 from functools import cache
@@ -10,7 +11,8 @@ from typing import Any, TypeVar, cast
 import msgspec
 from msgspec import inspect
 
-from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics import limits
+from fabricdesigner.basics.errors import FabricError, in_file
 from fabricdesigner.basics.files import PathLike, read_text
 from fabricdesigner.basics.words import listed, number, suggestion
 
@@ -20,22 +22,40 @@ Table = dict[str, Any]
 # Word processors and web pages put these in place of what was typed.
 _TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\xa0": " ", "\u200b": ""})
 _AT = re.compile(r"(.*) \(at (.*)\)$", re.DOTALL)
+# tomllib's time and memory grow with the square of a dotted key's parts.
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\."""
+_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}){{{limits.NESTING}}}", re.MULTILINE)
+_brief = reprlib.Repr()
+_brief.maxstring = 80
 
 
 def read_toml(path: PathLike) -> Table:
-    text = read_text(path)
+    with in_file(path):
+        return parse_toml(read_text(path, limits.TOML_BYTES))
+
+
+def parse_toml(text: str) -> Table:
     try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise FabricError("is nested too deeply", file=str(path)) from None
-    except ValueError as error:
         try:
-            return tomllib.loads(text.translate(_TYPOGRAPHY))
-        except (ValueError, RecursionError):
-            raise _syntax_error(str(error), text, path) from None
+            table = _parse(text)
+        except ValueError as error:
+            try:
+                table = _parse(text.translate(_TYPOGRAPHY))
+            except ValueError:
+                raise _syntax_error(str(error), text) from None
+        limits.check_lengths(table, "")
+    except RecursionError:
+        raise FabricError("is nested too deeply") from None
+    return table
 
 
-def _syntax_error(message: str, text: str, path: PathLike) -> FabricError:
+def _parse(text: str) -> Table:
+    if _DEEP_KEY.search(text):
+        raise RecursionError
+    return tomllib.loads(text)
+
+
+def _syntax_error(message: str, text: str) -> FabricError:
     found = _AT.match(message)
     cause, place = (found[1], found[2]) if found else (message, "")
     cause = cause[:1].lower() + cause[1:]
@@ -43,7 +63,7 @@ def _syntax_error(message: str, text: str, path: PathLike) -> FabricError:
         cause += f" in {text.split(chr(10))[int(line[1]) - 1].strip()[:80]!r}"
     if cause.startswith(("invalid value", "expected newline")):
         cause += "; put text in double quotes and write numbers like 1200 or 1.5"
-    return FabricError(cause, place, str(path))
+    return FabricError(cause, place)
 
 
 _describe: Callable[[Any], inspect.Type] = cache(inspect.type_info)
@@ -52,7 +72,16 @@ _describe: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 def convert(raw: object, kind: type[T], place: str = "") -> T:
     """Check `raw` against a struct type, key by key."""
     checked = _check(raw, _describe(kind), place)
-    return msgspec.convert(checked, kind)
+    try:
+        return msgspec.convert(checked, kind)
+    except msgspec.ValidationError as error:
+        raise validation_error(error, place) from None
+
+
+def validation_error(error: Exception, place: str) -> FabricError:
+    """What msgspec says of the value at `place`, in our form."""
+    cause, _, path = str(error).replace("`", "").partition(" - at $")
+    return FabricError(cause[:1].lower() + cause[1:200], (place + path).lstrip("."))
 
 
 def tidy_key(key: str) -> str:
@@ -86,19 +115,21 @@ def _check(raw: object, kind: inspect.Type, place: str) -> object:
             if tidy_key(str(value)) == tidy_key(word):
                 return value
         hint = suggestion(word, known) if isinstance(raw, str) else f"use {listed(known, 9, 'or')}"
-        raise FabricError(f"{raw!r} is not allowed here; {hint}", place)
+        raise FabricError(f"{_brief.repr(raw)} is not allowed here; {hint}", place)
     if isinstance(kind, inspect.BoolType):
         if str(raw).casefold() not in ("true", "false"):
-            raise FabricError(f"must be true or false, not {raw!r}", place)
+            raise FabricError(f"must be true or false, not {_brief.repr(raw)}", place)
         return str(raw).casefold() == "true"
     if isinstance(raw, dict | list | bool):
-        raise FabricError(f"must be text in quotes, not {raw!r}", place)
-    return str(raw)
+        raise FabricError(f"must be text in quotes, not {_brief.repr(raw)}", place)
+    text = str(raw)
+    limits.check_count(len(text), getattr(kind, "max_length", 0) or len(text), "characters", place)
+    return text.encode(errors="replace").decode()  # a command line may hold stray bytes
 
 
 def as_table(raw: object, place: str) -> Table:
     if not isinstance(raw, dict):
-        raise FabricError(f"must be a table of keys, not {raw!r}", place)
+        raise FabricError(f"must be a table of keys, not {_brief.repr(raw)}", place)
     return cast(Table, raw)
 
 
@@ -122,6 +153,7 @@ def _check_list(raw: object, kind: inspect.VarTupleType, place: str) -> list[obj
     if isinstance(raw, str) and isinstance(kind.item_type, inspect.LiteralType):
         raw = re.findall(r"[\w-]+", raw)
     items = list(raw) if isinstance(raw, list | tuple) else [raw]
+    limits.check_count(len(items), kind.max_length or limits.LIST_LENGTH, "items", place)
     if len(items) < (kind.min_length or 0):
         raise FabricError("must not be empty", place)
     return [_check(item, kind.item_type, f"{place}[{at}]") for at, item in enumerate(items, 1)]
@@ -130,7 +162,7 @@ def _check_list(raw: object, kind: inspect.VarTupleType, place: str) -> list[obj
 def _check_number(raw: object, kind: inspect.IntType | inspect.FloatType, place: str) -> float:
     whole = isinstance(kind, inspect.IntType)
     value = _as_number(raw)
-    limits = [
+    checks = [
         (words, limit, holds)
         for words, limit, holds in (
             ("at least", kind.ge, kind.ge is None or value >= kind.ge),
@@ -140,11 +172,13 @@ def _check_number(raw: object, kind: inspect.IntType | inspect.FloatType, place:
         if limit is not None
     ]
     step = 1 if whole else kind.multiple_of
-    if math.isfinite(value) and all(holds for *_, holds in limits) and not (step and value % step):
+    if math.isfinite(value) and all(holds for *_, holds in checks) and not (step and value % step):
         return int(value) if whole else value
     wanted = "a whole number" if whole else f"a multiple of {step}" if step else "a number"
-    bounds = " and ".join(f"{words} {number(limit)}" for words, limit, _ in limits)
-    raise FabricError(f"must be {wanted}{', ' if bounds else ''}{bounds}, not {raw!r}", place)
+    bounds = " and ".join(f"{words} {number(limit)}" for words, limit, _ in checks)
+    raise FabricError(
+        f"must be {wanted}{', ' if bounds else ''}{bounds}, not {_brief.repr(raw)}", place
+    )
 
 
 def _as_number(raw: object) -> float:

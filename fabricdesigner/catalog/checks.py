@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from fabricdesigner.basics import limits
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.patterns import check_pattern
 from fabricdesigner.catalog.catalog import Catalog
@@ -12,6 +13,7 @@ from fabricdesigner.catalog.parts import Assembly, CableFamily, Module
 from fabricdesigner.catalog.racks import RackType
 
 _PORT_FIELDS = {"cage": "1", "port": 1, "index": 0, "lane": 1, "half": 1, "leg": 1}
+_MOST_MODES = 64
 _PART_FIELDS = {"code": "001", "m": "1", "order_code": "1"}
 
 
@@ -34,6 +36,8 @@ def check_entry(entry: Entry, catalog: Catalog, place: str) -> None:
 
 
 def _check_device(model: DeviceType, place: str) -> None:
+    cages = sum(len(bank.cages) for bank in model.banks)
+    limits.check_count(cages, limits.LIST_LENGTH, "cages", place)
     if (model.kind == "switch") != (model.protocol is not None):
         raise FabricError("is required of a switch, and of nothing else", f"{place}.protocol")
     if model.kind in ("switch", "node") and not model.height_u:
@@ -46,6 +50,7 @@ def _check_device(model: DeviceType, place: str) -> None:
     if model.kind == "switch" and not model.cages_for("fabric"):
         raise FabricError("a switch needs a bank with use = 'fabric'", f"{place}.banks")
     for at, bank in enumerate(model.banks, 1):
+        limits.check_count(len(bank.modes), _MOST_MODES, "modes", f"{place}.banks[{at}]")
         for nth, mode in enumerate(bank.modes, 1):
             where = f"{place}.banks[{at}].modes[{nth}]"
             if mode.ports * mode.lanes > PLUG_LANES[mode.plug]:

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import platformdirs
 
-from fabricdesigner.basics import bundled
+from fabricdesigner.basics import bundled, limits
 from fabricdesigner.basics.errors import FabricError, in_file
 from fabricdesigner.basics.files import PathLike
 from fabricdesigner.basics.tables import Table, as_table, convert, read_toml, tidy_key
@@ -75,7 +75,9 @@ def _lay_over(catalog: Catalog, banks: dict[str, Table], path: PathLike) -> Cata
         for section, (field, kind) in _SECTIONS.items():
             entries: dict[str, Any] = dict(getattr(catalog, field))
             catalog = msgspec.structs.replace(catalog, **{field: entries})
-            for written, table in as_table(raw.get(section, {}), section).items():
+            tables = as_table(raw.get(section, {}), section)
+            limits.check_count(len(tables), limits.ENTRIES, "entries", section)
+            for written, table in tables.items():
                 place = f"{section}.{written}"
                 key = _known_as(written, entries) or written
                 whole = _inherit(key, _tidied(table, place), entries, place, Path(path).name)
@@ -137,9 +139,10 @@ def _priced(catalog: Catalog, prices: dict[str, float]) -> dict[str, float]:
         for entry in getattr(catalog, field).values():
             stock = entry.stock if isinstance(entry, CableFamily) else ()
             known += [entry.key, *([one.part for one in stock] or [entry.part_number])]
+    spellings = {part.casefold(): part for part in reversed(known)}
     spelt = {}
     for written, price in prices.items():
-        part = _known_as(written, known)
+        part = spellings.get(written.strip().casefold())
         if part is None:
             hint = suggestion(written, known)
             raise FabricError(f"no part has this number; {hint}", f"prices.{written}")

@@ -2,21 +2,32 @@
 
 from collections import Counter
 
+import msgspec
+
+from fabricdesigner.basics import limits
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.catalog.checks import check_entry
-from fabricdesigner.model.design import TIERS, Design, link_label, trunk_label
+from fabricdesigner.model.design import TIERS, Design, Link, link_label, trunk_label
 from fabricdesigner.model.edits.devices import check_mount
 from fabricdesigner.model.naming import check_names, checked_name
-from fabricdesigner.model.ports import lane_mask
-from fabricdesigner.model.positions import footprint, overlapping
+from fabricdesigner.model.positions import Box, box_of, footprint, overlapping
 from fabricdesigner.model.revisions import check_revisions
+
+_BAND_MM = 10_000
+
+
+def check_counts(design: Design) -> None:
+    for name, most in limits.COUNTS.items():
+        limits.check_count(len(getattr(design, name)), most, name)
 
 
 def check_design(design: Design) -> None:
     """Raise for the first thing that is impossible, naming it."""
+    check_counts(design)
     _check_catalog(design)
     _check_ids(design)
     if design.blueprint:
+        limits.check_lengths(msgspec.to_builtins(design.blueprint), "blueprint")
         check_names(design.blueprint.names)
     for rack in design.racks.values():
         if rack.model not in design.catalog.racks:
@@ -38,6 +49,7 @@ def check_design(design: Design) -> None:
 
 def _check_catalog(design: Design) -> None:
     catalog = design.catalog
+    limits.check_lengths(msgspec.to_builtins(catalog), "catalog")
     for section in ("devices", "racks", "modules", "assemblies", "fibres", "trunks"):
         for key, entry in getattr(catalog, section).items():
             if key != entry.key:
@@ -46,23 +58,22 @@ def _check_catalog(design: Design) -> None:
 
 
 def _check_ids(design: Design) -> None:
+    series = ("racks", "devices", "trays", "trunks", "halls", "obstacles")
+    shared = [key for name in series for key in getattr(design, name)]
+    numbers = [trunk.number for trunk in design.trunks.values()]
+    cables = [key for held in design.holds.values() for key in (held.id, held.cable)]
     for counter, ids in (
-        (
-            "next_id",
-            [
-                *design.racks,
-                *design.devices,
-                *design.trays,
-                *design.trunks,
-                *design.halls,
-                *design.obstacles,
-            ],
-        ),
-        ("next_trunk_number", [trunk.number for trunk in design.trunks.values()]),
-        ("next_link_id", list(design.links)),
+        ("next_id", shared),
+        ("next_trunk_number", numbers),
+        ("next_link_id", [*design.links, *cables]),
     ):
         if min(ids, default=1) < 1 or max(ids, default=0) >= getattr(design, counter):
             raise FabricError("must be above every id in use, and ids count from 1", counter)
+        if getattr(design, counter) > limits.LAST_ID:
+            raise FabricError(f"must be at most {limits.LAST_ID:,}", counter)
+    for what, ids in (("id", shared), ("trunk number", numbers)):
+        if len(set(ids)) < len(ids):
+            raise FabricError(f"the {what} {Counter(ids).most_common(1)[0][0]} is used twice")
 
 
 def _check_names(design: Design) -> None:
@@ -73,13 +84,26 @@ def _check_names(design: Design) -> None:
             checked_name(name, f"{kind} {name[:40]!r}")
             if count > 1:
                 raise FabricError(f"two {kind}s are called {name}", kind + "s")
+    for name in {*(rack.row for rack in design.racks.values()), *design.networks}:
+        limits.check_lengths(name, f"the name {name[:40]!r}")
 
 
 def _check_floor(design: Design) -> None:
-    for one, other in overlapping(
-        [(footprint(design, rack), rack.name) for rack in design.racks.values()]
-    ):
-        raise FabricError(f"stands where rack {other} does", f"rack {one}")
+    for kind, areas in (("hall", design.halls), ("obstacle", design.obstacles)):
+        for area in areas.values():
+            if area.left_mm >= area.right_mm or area.top_mm >= area.bottom_mm:
+                raise FabricError("needs a width and a depth", f"{kind} {area.id}")
+    for one, other in overlapping([(box_of(hall), hall.name) for hall in design.halls.values()]):
+        raise FabricError(f"overlaps {other}", f"hall {one}")
+    # The sweep runs along x, so one long line of racks along y would compare every pair.
+    bands: dict[int, list[tuple[Box, str]]] = {}
+    for rack in design.racks.values():
+        box = footprint(design, rack)
+        for band in range(box.top // _BAND_MM, box.bottom // _BAND_MM + 1):
+            bands.setdefault(band, []).append((box, rack.name))
+    for boxes in bands.values():
+        for one, other in overlapping(boxes):
+            raise FabricError(f"stands where rack {other} does", f"rack {one}")
 
 
 def _check_devices(design: Design) -> None:
@@ -93,30 +117,46 @@ def _check_devices(design: Design) -> None:
             raise FabricError(f"only a switch can be a {device.role}", place)
         if (device.network or device.role in TIERS) and device.network not in design.networks:
             raise FabricError(f"its network '{device.network}' does not exist", place)
-    for device in design.devices.values():
-        if device.mount:
+    _check_mounts(design)
+
+
+def _check_mounts(design: Design) -> None:
+    sound: set[object] = set()  # most racks are filled alike, and one check does for them all
+    for key, devices in design.rack_devices.items():
+        rack = design.racks[key]
+        limits.check_count(len(devices), limits.RACK_DEVICES, "devices", f"rack {rack.name}")
+        mounted = [(device, device.mount) for device in devices if device.mount]
+        filling = [(one.model, at.position, at.face, at.side) for one, at in mounted]
+        if (layout := (rack.model, rack.reserved, rack.occupied, *filling)) in sound:
+            continue
+        for device, mount in mounted:
             try:
-                check_mount(design, device.mount, design.device_type(device.id), {device.id})
+                check_mount(design, mount, design.device_type(device.id), {device.id})
             except FabricError as error:
                 raise FabricError(error.cause, f"device {device.name}") from None
+        sound.add(layout)
 
 
 def _check_links(design: Design) -> None:
-    cages = {key: design.device_type(key).cages for key in design.devices}
-    used: dict[tuple[int, str], int] = {}
+    blank = {key: dict.fromkeys(model.cages, 0) for key, model in design.catalog.devices.items()}
+    cages = sum(len(blank[device.model]) for device in design.devices.values())
+    limits.check_count(cages, limits.CAGES, "cages")
+    lanes_used = {key: blank[device.model].copy() for key, device in design.devices.items()}
     for link in design.links.values():
         for end in (link.a, link.z):
-            key = (end.device, end.cage)
-            mask, before = lane_mask(end.lane, end.lanes), used.get(key, 0)
-            used[key] = before | mask
-            if end.device not in cages:
+            used = lanes_used.get(end.device)
+            mask = ((1 << end.lanes) - 1) << end.lane
+            if used is None:
                 cause = f"its device, id {end.device}, does not exist"
-            elif end.cage not in cages[end.device]:
-                cause = f"{design.devices[end.device].name} has no cage '{end.cage}'"
+            elif (before := used.get(end.cage)) is None:
+                cause = f"{design.devices[end.device].name} has no cage '{end.cage[:40]}'"
             elif before & mask:
                 name = design.devices[end.device].name
                 cause = f"another link already uses its port in cage {end.cage} of {name}"
+            elif mask > 0xFF:
+                cause = f"its lanes run past the end of cage {end.cage}"
             else:
+                used[end.cage] = before | mask
                 continue
             raise FabricError(cause, f"link {link_label(link.id)}")
 
@@ -127,6 +167,8 @@ def _check_trunks(design: Design) -> None:
         place = f"trunk {trunk_label(trunk)}"
         if trunk.family not in design.catalog.trunks:
             raise FabricError(f"its kind '{trunk.family}' is not in the file", place)
+        if trunk.a_panel == trunk.z_panel:
+            raise FabricError("must join two panels", place)
         for panel, first in ((trunk.a_panel, trunk.a_port), (trunk.z_panel, trunk.z_port)):
             if panel not in design.devices or design.devices[panel].role != "panel":
                 raise FabricError(f"its panel, id {panel}, does not exist", place)
@@ -135,9 +177,26 @@ def _check_trunks(design: Design) -> None:
             if ports & taken or last > len(design.device_type(panel).cages):
                 raise FabricError(f"{design.devices[panel].name} has no such free ports", place)
             taken |= ports
-    for link in design.links.values() if any(link.via for link in design.links.values()) else ():
+    _check_passages(design)
+
+
+def _check_passages(design: Design) -> None:
+    users: dict[tuple[int, int], Link] = {}
+    for link in [link for link in design.links.values() if link.via]:
+        place = f"link {link_label(link.id)}"
+        if len({passage.trunk for passage in link.via}) < len(link.via):
+            raise FabricError("it passes one trunk twice", place)
         for passage in link.via:
             passed = design.trunks.get(passage.trunk)
             if passed is None or passage.position >= design.catalog.trunks[passed.family].positions:
                 cause = f"it passes trunk {passage.trunk} at a position that does not exist"
-                raise FabricError(cause, f"link {link_label(link.id)}")
+                raise FabricError(cause, place)
+            other = users.setdefault((passage.trunk, passage.position), link)
+            # The legs of a splitter share a cage, and so a position.
+            if not _cages(link) & _cages(other):
+                where = f"position {passage.position + 1} of {trunk_label(passed)}"
+                raise FabricError(f"{link_label(other.id)} already passes {where}", place)
+
+
+def _cages(link: Link) -> set[tuple[int, str]]:
+    return {(end.device, end.cage) for end in (link.a, link.z)}

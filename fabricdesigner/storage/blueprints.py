@@ -2,16 +2,15 @@
 
 import json
 import os
-import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
-from fabricdesigner.basics import bundled
+from fabricdesigner.basics import bundled, limits
 from fabricdesigner.basics.errors import FabricError, in_file
 from fabricdesigner.basics.files import PathLike
-from fabricdesigner.basics.tables import Table, convert, read_toml, tidy_key
+from fabricdesigner.basics.tables import Table, convert, parse_toml, read_toml, tidy_key
 from fabricdesigner.basics.words import natural
 from fabricdesigner.model.blueprint import Blueprint
 
@@ -46,6 +45,7 @@ def blueprint_from(raw: Table, settings: Iterable[str] = ()) -> Blueprint:
     """Check a table of blueprint keys, as TOML gives it."""
     for setting in settings:
         _apply(raw, setting)
+    limits.check_lengths(raw, "")
     blueprint = convert(raw, Blueprint)
     if not blueprint.network.planned():
         raise FabricError("is required: name a switch for one network", "network.compute.switch")
@@ -58,6 +58,7 @@ def _apply(raw: Table, setting: str) -> None:
     if not equals or not dotted:
         raise FabricError(f"'{setting}' must read KEY=VALUE, such as nodes.count=64", "--set")
     *tables, last = dotted.split(".")
+    limits.check_count(len(tables) + 1, limits.NESTING, "dotted parts", "--set")
     for name in tables:
         raw = raw.setdefault(_spelling(raw, name), {})
         if not isinstance(raw, dict):
@@ -69,8 +70,8 @@ def _apply(raw: Table, setting: str) -> None:
     if tidy_key(dotted) in ("name", "description", "source") and written[0] not in "\"'":
         written = json.dumps(written, ensure_ascii=False)  # 2027.10 is a name here, not a number
     try:
-        raw[key] = tomllib.loads(f"value = {written}")["value"]
-    except (ValueError, RecursionError):
+        raw[key] = parse_toml(f"value = {written}")["value"]
+    except FabricError:
         raw[key] = written
 
 

@@ -8,33 +8,57 @@ from typing import Any, get_args, get_origin
 import msgspec
 from msgspec import Raw
 
+from fabricdesigner.basics import limits
 from fabricdesigner.basics.errors import FabricError, in_file
-from fabricdesigner.basics.files import PathLike, read_text, replacing
+from fabricdesigner.basics.files import PathLike, read_utf8, replacing
+from fabricdesigner.basics.memory import collector_paused
+from fabricdesigner.basics.tables import validation_error
 from fabricdesigner.model.design import Design
-from fabricdesigner.model.integrity import check_design
+from fabricdesigner.model.integrity import check_counts, check_design
+from fabricdesigner.model.revisions import issued_holds
 
 FORMAT = 1
 SUFFIX = ".fabric"
 
 _encode = msgspec.json.Encoder().encode
-_FIELDS = {field.name: field.type for field in msgspec.structs.fields(Design)}
+# The holds follow from the last revision, so a file cannot hold others.
+_FIELDS = {one.name: one.type for one in msgspec.structs.fields(Design) if one.name != "holds"}
 # Dictionaries keyed by id are stored as lists of their objects.
 _LISTS = {
     name: get_args(kind)[1]
     for name, kind in _FIELDS.items()
     if get_origin(kind) is dict and get_args(kind)[0] is int
 }
+_MERGE_MARK = re.compile(rb"<<<<<<< |=======\n|>>>>>>> ")
+_Sections: Any = msgspec.defstruct(
+    "_Sections", [(name, Raw, Raw()) for name in ("format", *_FIELDS)], forbid_unknown_fields=True
+)
+
+
+class _Heading(msgspec.Struct):
+    """All that every format has."""
+
+    format: Raw = Raw()
 
 
 def save(design: Design, path: PathLike) -> None:
     """Write the design. Whatever happens, the old file is whole or the new one is."""
+    with in_file(path):
+        # A file that would not open again must not replace one that does.
+        check_counts(design)
+        data = dumps(design)
+        limits.check_size(len(data), limits.DESIGN_BYTES)
     with replacing([Path(path)]) as (draft,):
-        draft.write_bytes(dumps(design))
+        draft.write_bytes(data)
 
 
 def load(path: PathLike) -> Design:
+    """The whole design, or a FabricError. It reads this one file and nothing else."""
     with in_file(path):
-        return loads(read_text(path))
+        try:
+            return loads(read_utf8(path, limits.DESIGN_BYTES))
+        except MemoryError:
+            raise FabricError("is too large for the memory that is free") from None
 
 
 def dumps(design: Design) -> bytes:
@@ -65,35 +89,69 @@ def _block(brackets: bytes, lines: list[bytes]) -> bytes:
     return brackets[:1] + b"\n" + b",\n".join(lines) + b"\n" + brackets[1:] if lines else brackets
 
 
-def loads(text: str) -> Design:
-    sections = _split(text)
-    _check_format(sections.pop("format", None))
-    for name in sorted(sections.keys() ^ _FIELDS.keys()):
-        raise FabricError("is missing" if name in _FIELDS else "is not part of a design", name)
-    design = Design(**{name: _decode(name, raw) for name, raw in sections.items()})
-    check_design(design)
+def loads(text: str | bytes) -> Design:
+    sections = _split(text.encode(errors="replace") if isinstance(text, str) else text)
+    with collector_paused():
+        design = Design(**{name: _decode(name, raw) for name, raw in sections.items()})
+        check_counts(design)
+        design = msgspec.structs.replace(design, holds=issued_holds(design))
+        check_design(design)
     return design
 
 
-def _split(text: str) -> dict[str, Raw]:
-    if not text.strip():
+def _split(data: bytes) -> dict[str, Raw]:
+    """Each section's text, held to the limits before anything is built from it."""
+    if not data or data.isspace():
         raise FabricError("is empty")
-    data = text.encode(errors="replace")
     try:
-        return msgspec.json.decode(data, type=dict[str, Raw])
+        try:
+            sections: dict[str, Raw] = msgspec.structs.asdict(_decode_as(data, _Sections))
+        except msgspec.ValidationError as error:
+            _check_format(_decode_as(data, _Heading).format)
+            name = str(error).partition("`")[2][:-1]
+            raise FabricError("is not part of a design", name[:60]) from None
     except msgspec.ValidationError:
         raise FabricError("is not a Fabric Designer design") from None
+    _check_format(sections.pop("format"))
+    quotes = 2 * (len(sections) + 1)
+    for name, raw in sections.items():
+        if not raw:
+            raise FabricError("is missing", name)
+        text = bytes(raw)
+        quotes += text.count(b'"')
+        if name in limits.COUNTS:
+            limits.check_count(text.count(b'"id"'), limits.COUNTS[name], name)
+        elif name != "progress":
+            limits.check_size(len(text), limits.SETTINGS_BYTES, name)
+    # JSON readers keep the last of two sections with one name; its quotes give the other away.
+    if data.count(b'"') > quotes:
+        names = ("format", *sections)
+        twice = next((n for n in names if data.count(b'\n"%b":' % n.encode()) > 1), "a section")
+        raise FabricError("is given twice", twice)
+    return sections
+
+
+def _decode_as(data: bytes, kind: Any) -> Any:
+    try:
+        return msgspec.json.decode(data, type=kind)
+    except msgspec.ValidationError:
+        raise
     except RecursionError:
         raise FabricError("is nested too deeply to be a design") from None
+    except UnicodeError:
+        raise FabricError("is not a text file") from None
     except msgspec.DecodeError as error:
         found = re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", str(error))
-        line = data.count(b"\n", 0, int(found[2]) if found else len(data)) + 1
+        at = int(found[2]) if found else len(data)
         cause = f"is not valid JSON: {found[1]}" if found else "ends too early; it was cut short"
+        if _MERGE_MARK.match(data, data.rfind(b"\n", 0, at) + 1):
+            cause = "holds an unresolved merge conflict; keep one side of it"
+        line = data.count(b"\n", 0, at) + 1
         raise FabricError(cause, f"line {line}") from None
 
 
-def _check_format(raw: Raw | None) -> None:
-    written = bytes(raw or b"")
+def _check_format(raw: Raw) -> None:
+    written = bytes(raw)
     if not written.isdigit() or len(written) > 6 or int(written) < 1:
         raise FabricError("is not a Fabric Designer design: it has no format number")
     if int(written) > FORMAT:
@@ -107,9 +165,8 @@ def _decode(name: str, raw: Raw) -> Any:
     kind: Any = list.__class_getitem__(_LISTS[name]) if name in _LISTS else _FIELDS[name]
     try:
         value = msgspec.json.decode(raw, type=kind)
-    except msgspec.DecodeError as error:
-        cause, _, path = str(error).replace("`", "").partition(" - at $")
-        raise FabricError(cause[:1].lower() + cause[1:], name + path) from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise validation_error(error, name) from None
     if name not in _LISTS:
         return value
     by_id = {one.id: one for one in value}
