@@ -101,7 +101,10 @@ def line_chart(
         x, y = at(place, 0)[0], _TOP_MM + 4 * nth
         shapes.append(Line(((x, y - 1), (x, bottom)), "text.soft", dashed=True))
         shapes.append(Text(x + 1.2, y, text, _TEXT_MM, "text.soft", "start", width - x - 1.2))
-    shapes += [Line(tuple(at(*point) for point in line.points), line.ink, 0.6) for line in lines]
+    for nth, line in enumerate(lines):
+        # Each is thinner than the last, so that one beneath another still shows.
+        stroke = 1.1 - 0.8 * nth / max(len(lines) - 1, 1)
+        shapes.append(Line(tuple(at(*point) for point in line.points), line.ink, stroke))
     return _with_legend(shapes, [(line.label, line.ink) for line in lines], width, bottom + 10)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fabricdesigner.analysis.result import Analysis
-from fabricdesigner.basics.words import counted, kilowatts, number
+from fabricdesigner.basics.words import counted, kilowatts, listed, number
 from fabricdesigner.documents.report import charts
 from fabricdesigner.documents.report.checklist import checklist
 from fabricdesigner.drawing.charts import Chart
@@ -94,7 +94,7 @@ def _summary(subject: Subject) -> list[Block]:
         years = number(comparison.assumed("tco.years"))
         blocks += [
             f"Recommended: {best.name}, at {usd(best.totals.cost_usd)} to buy and "
-            f"{usd(best.tco_usd)} over {years} years. The reasons:",
+            f"{usd(best.tco_usd)} over {years} years.",
             advice.reasons,
             charts.cost_chart(comparison, CHART_MM),
         ]
@@ -120,6 +120,11 @@ def _summary(subject: Subject) -> list[Block]:
         effect = f"{worst.names[0]} cuts off {counted(worst.harm.gpus, 'GPU')}"
         rows.append(["Worst single failure", effect])
     rows.append(["Checks", counted(len(subject.analysis.errors), "error")])
+    unpriced = [line for line in subject.analysis.bill if line.unit_price_usd is None]
+    if unpriced:
+        dearest = sorted(unpriced, key=lambda line: line.kind != "node")
+        names = list(dict.fromkeys(line.part for line in dearest))
+        rows.insert(4, ["Not in these costs", f"{listed(names, 3)}, which have no price"])
     title = f"{subject.option} at a glance" if subject.option else "At a glance"
     notes = [f"From Performance on, this report is about {subject.option}."] * bool(subject.option)
     return [*blocks, Table(title, ["Item", "Figures"], rows, notes=notes)]

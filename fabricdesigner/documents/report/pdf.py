@@ -14,7 +14,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph, Spacer
 
-from fabricdesigner.documents.pdf.lettering import font_name, printable, text_width
+from fabricdesigner.documents.pdf.lettering import font_name, font_runs, printable, text_width
 from fabricdesigner.documents.pdf.pen import Pen
 from fabricdesigner.documents.report.content import CHART_MM, Block, Section
 from fabricdesigner.documents.stamp import MAKER, Stamp
@@ -82,7 +82,9 @@ def _text(
         textColor=HexColor(LIGHT[ink]),
         **more,
     )
-    return Paragraph(escape(printable(text)), style, bulletText=bullet or None)
+    runs = font_runs(printable(text), bold)
+    markup = "".join(f'<font name="{font}">{escape(run)}</font>' for font, run in runs)
+    return Paragraph(markup, style, bulletText=bullet or None)
 
 
 def _flowing(block: Block, titled: bool) -> Iterator[Flowable]:

@@ -56,7 +56,7 @@ class _Sheet:
                     )
         for at, width in enumerate(self._widths, 1):
             page.column_dimensions[get_column_letter(at)].width = width
-        looks.set_up_page(page, stamp)
+        looks.set_up_page(page, stamp, landscape=not section.own_page)
 
     def line(self, text: str, size: int = 10) -> None:
         self._add([text], [sum(self._widths) * 10 // size], size=size, bold=size > 10)

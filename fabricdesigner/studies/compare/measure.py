@@ -79,7 +79,7 @@ def _cautions(design: Design, analysis: Analysis, given: Assumptions, kind: str)
     stand_ins = given.section(PRICES)
     assumed = [line.key for line in analysis.bill if line.key in stand_ins and line.estimate]
     if assumed:
-        notes.append(f"Unverified stand-ins price {listed(list(dict.fromkeys(assumed)))}.")
+        notes.append(f"Priced by an unverified stand-in: {listed(list(dict.fromkeys(assumed)))}.")
     unpriced = [line.key or line.part for line in analysis.bill if line.unit_price_usd is None]
     if unpriced:
         notes.append(f"Unpriced, and not in its costs: {listed(list(dict.fromkeys(unpriced)))}.")

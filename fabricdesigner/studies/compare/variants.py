@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from fabricdesigner.analysis.analyze import analyze
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.catalog.catalog import Catalog, look_up
 from fabricdesigner.catalog.devices import DeviceType
@@ -86,11 +87,23 @@ def _fastest(
 
 
 def variant(design: Design, blueprint: Blueprint, catalog: Catalog) -> tuple[Design, list[str]]:
-    """With any note on how it was made."""
+    """The design updated; or laid out afresh, with a note, if only that gives a sound one."""
     if blueprint == design.blueprint:
         return design, []
     try:
-        return update(design, blueprint, catalog).design, []
+        updated = update(design, blueprint, catalog).design
     except FabricError as error:
-        fresh = replace(generate(blueprint, catalog), pricing=design.pricing)
-        return fresh, [f"It is laid out afresh, without your edits, because: {error}."]
+        return _afresh(design, blueprint, catalog, f"{error}.")
+    errors = analyze(updated).errors
+    if errors and len(errors) > len(analyze(design).errors):
+        fresh, notes = _afresh(design, blueprint, catalog, errors[0].message)
+        if len(analyze(fresh).errors) < len(errors):
+            return fresh, notes
+    return updated, []
+
+
+def _afresh(
+    design: Design, blueprint: Blueprint, catalog: Catalog, why: str
+) -> tuple[Design, list[str]]:
+    fresh = replace(generate(blueprint, catalog), name=design.name, pricing=design.pricing)
+    return fresh, [f"It is laid out afresh, without your edits, since keeping them fails: {why}"]

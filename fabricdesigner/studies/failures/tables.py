@@ -64,7 +64,7 @@ def _figures(metrics: NetworkMetrics) -> dict[str, str]:
         if value is not None
     }
     bound = "≤ " if metrics.bisection_is_bound else ""
-    found["bisection, Tb/s"] = bound + number(metrics.bisection_tbps)
+    found["bisection of the ports left, Tb/s"] = bound + number(metrics.bisection_tbps)
     for hops, pairs in metrics.hops.all.items():
         found[f"port pairs at {counted(hops, 'hop')}"] = f"{pairs:,}"
     if metrics.hops.unreachable:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QLineEdit, QScrollArea
 
 from fabricdesigner.studies.assumptions import Assumption
@@ -12,6 +13,11 @@ from fabricdesigner.studies.figures import cell_text
 from fabricdesigner.ui.widgets import Panel, column, label, tooltip
 
 _FIELD_PX = 112
+
+
+class _Choice(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past an assumption must not change it
 
 
 class AssumptionsForm(QScrollArea):
@@ -44,7 +50,7 @@ class AssumptionsForm(QScrollArea):
         choices = ("no", "yes") if isinstance(one.value, bool) else one.choices
         field: QComboBox | QLineEdit
         if choices:
-            field = QComboBox()
+            field = _Choice()
             field.addItems(choices)
             field.textActivated.connect(partial(self._tell, one.key))
         else:

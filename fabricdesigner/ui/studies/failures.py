@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from fabricdesigner.jobs.studies import run_sweep, run_what_if
 from fabricdesigner.model.design import Ref
+from fabricdesigner.model.ports import port_name
 from fabricdesigner.studies.failures.sweep import Alike
 from fabricdesigner.studies.failures.tables import sweep_table, what_if_table, what_if_text
 from fabricdesigner.studies.failures.what_if import WhatIf
 from fabricdesigner.ui.studies.panel import StudyPanel, button
 from fabricdesigner.ui.studies.session import Session
 from fabricdesigner.ui.widgets import tooltip
+
+_PIECES = _CABLE, _MODULE_A, _MODULE_Z, _NIC = "Cable", "A module", "Z module", "NIC"
 
 
 class WhatIfPanel(StudyPanel):
@@ -21,20 +24,44 @@ class WhatIfPanel(StudyPanel):
         self._marking = False
         self.following = QCheckBox("Fail what I click")
         self.following.setChecked(True)
-        self.names = QLineEdit(placeholderText="gpu001:OSFP4, tray:4")
+        self.names = QLineEdit(placeholderText="or type: leaf01:17")
         self.names.setAccessibleName("What fails")
         self.names.setToolTip(
             tooltip("A device, rack, device:cage, device:rail3, cable ID or tray")
         )
-        self.names.setFixedWidth(160)
+        self.names.setFixedWidth(150)
         self.names.returnPressed.connect(self._fail_typed)
         self.show_button = button("Show loss", self._show_loss)
-        self.lay_out(self.following, self.names, self.show_button)
+        self.piece = QComboBox()
+        self.piece.addItems(_PIECES)
+        self.piece.setAccessibleName("What fails of a selected cable")
+        self.piece.setToolTip(tooltip(self.piece.accessibleName()))
+        self.piece.activated.connect(lambda _: self.fail_selection())
+        self.lay_out(self.following, self.piece, self.names, self.show_button)
         self.document.selected.connect(self._follow)
 
     def fail_selection(self) -> None:
         self.names.clear()
-        self._fail(sorted(self.document.selection), [])
+        refs = sorted(self.document.selection)
+        links = [ref for ref in refs if ref.kind == "link"]
+        self.piece.setEnabled(bool(links))
+        if self.piece.currentText() == _CABLE:
+            self._fail(refs, [])
+        else:
+            self._fail(
+                [ref for ref in refs if ref.kind != "link"], list(map(self._piece_of, links))
+            )
+
+    def _piece_of(self, ref: Ref) -> str:
+        """A link between switches has no NIC, so its lower port stands for one."""
+        design, piece = self.document.design, self.piece.currentText()
+        link = design.links[ref.id]
+        end = link.z if piece == _MODULE_Z else link.a
+        place = end.cage
+        if piece == _NIC:
+            rail = design.device_type(end.device).rail_at(end.cage, end.lane)
+            place = f"rail{rail}" if rail else port_name(design, end, link.gbps)
+        return f"{design.devices[end.device].name}:{place}"
 
     def fail_named(self, name: str) -> None:
         self.names.setText(name)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from fabricdesigner.model.design import Ref
@@ -30,6 +31,10 @@ class StudyPanel(Panel):
         head = row(self.summary, *controls, margin=6)
         head.setStretch(0, 1)
         self.setLayout(column(head, self.table, gap=0))
+        workspace = self.session.frame.workspace
+        dock, wanted = workspace.docks["tables"], workspace.height() * 2 // 5
+        if dock.height() < wanted:  # as it comes, it shows only four rows
+            workspace.resizeDocks([dock], [wanted], Qt.Orientation.Vertical)
 
     def run(
         self,

@@ -38,9 +38,15 @@ def test_the_checklist_follows_the_chosen_fabric(found, tmp_path, key, manager, 
 
 def test_the_pdf_makes_the_case(tmp_path, capsys):
     path = tmp_path / "report.pdf"
-    assert main(["compare", "hybrid-256", "-o", str(path), "--set", "name=R&D <b> Łódź"]) == 0
+    assert main(["compare", "hybrid-256", "-o", str(path), "--set", "name=R&D <b> Łódź 机房"]) == 0
     text = text_of(path)
-    for words in ("R&D <b> Łódź", "Recommended:", "flips", "Nothing was measured", "Unverified"):
+    for words in (
+        "R&D <b> Łódź 机房",
+        "Recommended:",
+        "flips",
+        "Nothing was measured",
+        "Unverified",
+    ):
         assert words in text
 
 

@@ -175,3 +175,8 @@ def test_an_option_is_saved_and_compared_again(tmp_path, capsys):
     assert again["options"][0]["tco_usd"] == roce["tco_usd"]
     assert main(["compare", "basepod-h200", "--show-assumptions"]) == 0
     assert "tco.gpu_hour_usd" in capsys.readouterr().out
+
+
+def test_options_of_rack_scale_systems_have_no_errors(solved, catalog):
+    found = compare(solved("spectrum-x-nvl72")[0], catalog, Assumptions())
+    assert [one.errors for one in found.options] == [0, 0, 0, 0]

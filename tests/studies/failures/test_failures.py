@@ -6,12 +6,13 @@ import pytest
 
 from fabricdesigner import FabricError, analyze
 from fabricdesigner.cli import main
+from fabricdesigner.generator.patching import patch
 from fabricdesigner.studies.assumptions import Assumptions
 from fabricdesigner.studies.failures.harm import Assessor
 from fabricdesigner.studies.failures.parts import Parts
 from fabricdesigner.studies.failures.sweep import sweep
 from fabricdesigner.studies.failures.what_if import what_if
-from tests.helpers import cluster
+from tests.helpers import cluster, named
 
 POD = ("superpod-h100-4su", "nodes.count=128", "network.compute.managers=0")
 
@@ -123,3 +124,17 @@ def test_the_command_reports_the_fabric_after_the_failure(capsys):
     assert "Estimates for 56 GPUs" in text
     assert main(["report", "hybrid-256", "--job", "gpu999"]) == 2
     assert "names no node" in capsys.readouterr().err
+
+
+def test_a_trunk_its_panel_and_its_tray_take_the_links_that_pass(catalog):
+    design = cluster("dgx-h100", 64, "qm9700")
+    leaf = named(design, "leaf01").id
+    design = patch(design, catalog, [k for k, one in design.links.items() if one.a.device == leaf])
+    analysis, trunk = analyze(design), min(design.trunks)
+    parts = Parts(design, analysis)
+    passing = {k for k, one in design.links.items() if one.via and one.via[0].trunk == trunk}
+    assert passing and set(parts.named("T0001").links) == passing
+    tray = analysis.routes[analysis.trunks[trunk].route].trays[0]
+    for name in (design.devices[design.trunks[trunk].a_panel].name, f"tray {tray}"):
+        assert set(parts.named(name).links) >= passing
+    assert {"trunk", "panel"} <= {one.kind for one in sweep(design, analysis)}

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from fabricdesigner import save
+from fabricdesigner.model.design import Ref
 from fabricdesigner.ui.studies.compare import CompareDialog
 from fabricdesigner.ui.studies.estimates import EstimatesPanel
 from fabricdesigner.ui.studies.failures import SweepPanel, WhatIfPanel
@@ -64,11 +65,17 @@ def test_a_click_fails_a_part_and_changes_nothing(pod, finish, solved):
     design = pod.design
     panel = ask(pod, "what-if", WhatIfPanel)
     rack = design.racks[pod.named("gpu001").mount.rack].name
-    pod.click(pod.view.viewport(), pod.pixel(pod.on_floor(rack)))
+    pod.click(*pod.pixel(pod.on_floor(rack)))
     finish()
     assert "cuts off 4 nodes" in panel.summary.text()
     panel.show_button.click()
     assert len(pod.document.selected_ids("device")) == 4
+    for piece, effect in (("A module", "2 rails from 1 node"), ("NIC", "1 rail from 1 node")):
+        panel.piece.setCurrentText(piece)
+        pod.document.select([])
+        pod.document.select([Ref("link", design.device_links[pod.named("gpu001").id][0].id)])
+        finish()
+        assert effect in panel.summary.text()
     panel.fail_named("gpu001:OSFP9")
     finish()
     assert "no cabled cage" in panel.summary.text()
