@@ -8,6 +8,7 @@ from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.planes import planes_of
 from fabricdesigner.analysis.result import Analysis
 from fabricdesigner.model.design import Design
+from fabricdesigner.studies.performance.pools import pools
 from fabricdesigner.studies.performance.spread import Bundle, Ways
 
 
@@ -31,6 +32,7 @@ class Job:
         table = LinkTable(design)
         planes = planes_of(table)
         self.ways = [Ways(plane) for plane in planes]
+        self.pools = [pool for plane in planes for pool in pools(plane)]
         self._plane_of = {key: at for at, plane in enumerate(planes) for key in plane.switches}
         wanted = {
             key

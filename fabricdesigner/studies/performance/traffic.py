@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import product
 
 from fabricdesigner.studies.performance.job import Domain, Job
+from fabricdesigner.studies.performance.pools import even_out
 from fabricdesigner.studies.performance.spread import NO_WAY, Bundle, Spread
 
 Lane = tuple[int, int]  # a plane, and a rail in it or 0 for all its rails
@@ -119,7 +120,10 @@ class Traffic:
     @cached_property
     def bundle_times(self) -> dict[Bundle, float]:
         gbps = {key: ways.plane.gbps[key] for ways in self._job.ways for key in ways.plane.switches}
-        return {(a, z): load / gbps[a][z] for (a, z), load in self.loads.items()}
+        times = {(a, z): load / gbps[a][z] for (a, z), load in self.loads.items()}
+        for pool in self._job.pools:
+            even_out(times, pool)
+        return times
 
     @cached_property
     def time(self) -> float:

@@ -73,14 +73,21 @@ def test_one_nvlink_domain_needs_no_fabric():
 
 
 @pytest.mark.parametrize(
-    ("nodes", "options"),
-    [(32, {}), (64, {}), (96, {"oversubscription": 3}), (24, {"topology": "top-of-rack"})],
+    ("nodes", "name", "options"),
+    [
+        (32, "leaf01", {}),
+        (64, "leaf01", {}),
+        (96, "leaf01", {"oversubscription": 3}),
+        (100, "leaf17", {"oversubscription": 3}),  # a nearly empty leaf
+        (100, "leaf17", {"oversubscription": 3, "tiers": 3}),
+        (24, "leaf01", {"topology": "top-of-rack"}),
+    ],
 )
-def test_failing_more_uplinks_never_raises_bandwidth(nodes, options):
+def test_failing_more_uplinks_never_raises_bandwidth(nodes, name, options):
     design = cluster("dgx-h100", nodes, "qm9700", **options)
-    analysis, leaf = analyze(design), named(design, "leaf01").id
+    analysis, leaf = analyze(design), named(design, name).id
     uplinks = [link.id for link in design.links.values() if link.a.device == leaf]
-    random.Random(nodes).shuffle(uplinks)
+    uplinks = uplinks[::2] + uplinks[1::2]  # which skews the bundles, then evens them again
     steps = [figures(less(design, uplinks[:n]), analysis) for n in range(len(uplinks) + 1)]
     for before, after in pairwise(steps):
         assert all(bus(after, key) <= bus(before, key) + 1e-9 for key in before.collectives)
