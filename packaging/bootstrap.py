@@ -1,4 +1,4 @@
-"""From a fresh clone to a running program: `bootstrap.py run [ARGS]`, `test` or `lint`."""
+"""From a fresh clone to a running program: `bootstrap.py run [ARGS]`, and the tasks below."""
 
 import ctypes.util
 import hashlib
@@ -11,6 +11,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+USAGE = """usage: bootstrap.py TASK
+  run [ARGS]          run fabricdesigner
+  test [PYTEST ARGS]  run the tests
+  lint                check style, types and layers
+  wheel [--git]       build the wheel into dist/, and try it in a new environment
+  bundle              build the desktop bundle into dist/, and try it"""
 
 # What Qt loads on Linux, and the Debian package that holds each.
 QT_LIBRARIES = {
@@ -19,6 +25,7 @@ QT_LIBRARIES = {
     "dbus-1": "libdbus-1-3",
     "fontconfig": "libfontconfig1",
     "glib-2.0": "libglib2.0-0",
+    "X11-xcb": "libx11-xcb1",
     "xkbcommon": "libxkbcommon0",
     "xkbcommon-x11": "libxkbcommon-x11-0",
     "xcb-cursor": "libxcb-cursor0",
@@ -75,14 +82,16 @@ def set_up(extras: str) -> None:
 def main(task: str = "", *arguments: str) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Fabric Designer needs Python 3.11 or later.")
-    if task not in ("run", "test", "lint"):
-        print("usage: bootstrap.py run [ARGS] | test [PYTEST ARGS] | lint", file=sys.stderr)
+    if task not in ("run", "test", "lint", "wheel", "bundle"):
+        print(USAGE, file=sys.stderr)
         return 2
     set_up("" if task == "run" else "[dev]")
     if task == "run":
         return subprocess.call([PYTHON, "-m", "fabricdesigner", *arguments])
     if task == "test":
         return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
+    if task != "lint":
+        return subprocess.call([PYTHON, ROOT / "packaging" / f"make_{task}.py", *arguments])
     checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
     return max(subprocess.call([PYTHON.with_name(tool), *rest], cwd=ROOT) for tool, *rest in checks)
 
