@@ -11,6 +11,9 @@ def arguments(parser: ArgumentParser) -> None:
     common.add_output(parser, "the .fabric file to write, which may be the same")
     parser.add_argument("--dry-run", action="store_true", help="only say what would change")
     parser.add_argument(
+        "--move-issued", action="store_true", help="allow issued cables to be moved or removed"
+    )
+    parser.add_argument(
         "--refresh-catalog",
         action="store_true",
         help="take the present catalog's figures and prices",
@@ -20,11 +23,17 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from fabricdesigner.cli.saving import save_and_tell
     from fabricdesigner.cli.source import is_saved_design, updated
+    from fabricdesigner.model.edits.revisions import consent_needed
+    from fabricdesigner.storage.fabric_file import load
 
     common.check_design_path(options.output)
     if not is_saved_design(options.design):
         cause = "is not a saved design; make one with `fabricdesigner new`"
         raise FabricError(cause, file=options.design)
     result = updated(options)
-    common.say(result.summary)
+    warning = consent_needed(load(options.design), result.design) if result.design.holds else ""
+    if warning and not (options.move_issued or options.dry_run):
+        cause = f"{warning} `diff` with the same --set lists them, and --move-issued allows it"
+        raise FabricError(cause[0].lower() + cause[1:], file=options.design)
+    common.say(f"{result.summary} {warning}".strip())
     return common.DONE if options.dry_run else save_and_tell(result.design, options.output)

@@ -1,0 +1,1 @@
+"""What installers must do to get from one schedule to another."""

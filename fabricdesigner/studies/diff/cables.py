@@ -1,0 +1,157 @@
+"""What happens to each cable."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from fabricdesigner.analysis.schedule.pulling import bundle_label
+from fabricdesigner.basics.words import number
+from fabricdesigner.model.issued import Status
+from fabricdesigner.model.schedule import LegRow
+from fabricdesigner.studies.diff.pairing import Side, pair_cables
+from fabricdesigner.studies.diff.result import ACTIONS, Action, CableChange, Kind, Spot, Strand
+
+Ends = dict[tuple[int, str, str], Spot]
+_KINDS: dict[Action, Kind] = {
+    "remove": "removed",
+    "replace": "changed",
+    "re-plug": "moved",
+    "swap module": "changed",
+    "reroute": "rerouted",
+    "relabel": "relabelled",
+    "add": "added",
+}
+
+
+def cable_changes(old: Side, new: Side, statuses: Mapping[str, Status]) -> list[CableChange]:
+    pairs = pair_cables(old, new)
+    disturbed = _disturbed(old, new)
+    changes = [
+        _change(new, cable, "", {"add": ""}, "planned")
+        for cable in new.cables.keys() - pairs.values()
+    ]
+    for was, legs in old.cables.items():
+        cable = pairs.get(was)
+        if cable is None:
+            changes.append(_change(old, was, was, {"remove": ""}, statuses.get(was, "planned")))
+            continue
+        undisturbed = not any(
+            one.a_device in disturbed or one.z_device in disturbed for one in legs
+        )
+        if undisturbed and new.cables[cable] == legs:
+            continue
+        if work := dict(_work(old, was, new, cable)):
+            changes.append(_change(new, cable, was, work, statuses.get(was, "planned")))
+    changes.sort(
+        key=lambda one: (ACTIONS.index(one.action), len(one.bundle), one.bundle, one.cable)
+    )
+    return _with_reuse(old, changes)
+
+
+def _disturbed(old: Side, new: Side) -> set[int]:
+    """Old devices whose cables need a closer look even where their rows are the same."""
+    return {
+        key
+        for key, device in old.devices.items()
+        if old.device_key[key] != key
+        or new.devices[key] != device
+        or old.rack_key[device.rack] != device.rack
+        or new.racks.get(device.rack) != old.racks.get(device.rack)
+    }
+
+
+def _work(old: Side, was: str, new: Side, cable: str) -> Iterator[tuple[Action, str]]:
+    """Each thing to do and why, the weightiest first."""
+    before, after = _ends(old, was), _ends(new, cable)
+    kept = [(before[key], after[key]) for key in before if key in after]
+    part, new_part = old.cables[was][0].part, new.cables[cable][0].part
+    replugged = old.wiring(was) != new.wiring(cable)
+    if part != new_part:
+        yield "replace", f"{part or 'no part'} becomes {new_part or 'no part'}"
+    if replugged:
+        left = ", ".join(str(before[key]) for key in before if key not in after)
+        taken = ", ".join(str(after[key]) for key in after if key not in before)
+        steps = [f"out of {left}"] * bool(left) + [f"into {taken}"] * bool(taken)
+        yield "re-plug", ", ".join(steps) or "its legs change places"
+    if swaps := [
+        f"{one.module or 'no module'} in {other} becomes {other.module or 'no module'}"
+        for one, other in kept
+        if one.module != other.module
+    ]:
+        yield "swap module", "; ".join(swaps)
+    laid_anew = replugged or part != new_part
+    if not laid_anew and _ways(old, was) != _ways(new, cable):
+        yield "reroute", f"route was {old.cables[was][0].route or 'unknown'}"
+    renamed = [f"its ID was {was}"] * (was != cable)
+    if not laid_anew:
+        renamed += [f"{_label(a)} becomes {_label(b)}" for a, b in kept if _label(a) != _label(b)]
+    if renamed:
+        yield "relabel", "; ".join(renamed)
+
+
+def _ways(side: Side, cable: str) -> set[object]:
+    """Each leg's route and where it starts and stops. One inside a rack goes with the rack."""
+    ways: set[object] = set()
+    for leg in side.cables[cable]:
+        a, z = (side.racks.get(side.devices[key].rack) for key in (leg.a_device, leg.z_device))
+        stops = [rack and (rack.x_mm, rack.y_mm, rack.facing) for rack in (a, z) if a != z]
+        ways.add((leg.route, *stops))
+    return ways
+
+
+def _label(spot: Spot) -> str:
+    unit = "" if spot.unit is None else f"U{number(spot.unit)}"
+    return " ".join(filter(None, (spot.rack, unit, str(spot))))
+
+
+def _ends(side: Side, cable: str) -> Ends:
+    ends: Ends = {}
+    for leg in side.cables[cable]:
+        strand = _strand(side, leg)
+        ends.update(zip(side.ends(leg), (strand.a, strand.z), strict=True))
+    return ends
+
+
+def _strand(side: Side, leg: LegRow) -> Strand:
+    def spot(key: int, face: str, *plug: str) -> Spot:
+        device = side.devices[key]
+        rack = side.racks[device.rack].name if device.rack else ""
+        return Spot(rack, device.unit, face, device.name, *plug)
+
+    a = spot(leg.a_device, leg.a_face, leg.a_port, leg.a_module, leg.a_side)
+    z = spot(leg.z_device, leg.z_face, leg.z_port, leg.z_module, leg.z_side)
+    return Strand(leg.leg, a, z, leg.route)
+
+
+def _change(
+    side: Side, cable: str, was: str, work: dict[Action, str], status: Status
+) -> CableChange:
+    legs = side.cables[cable]
+    return CableChange(
+        cable,
+        was,
+        next(iter(work)),
+        tuple(dict.fromkeys(_KINDS[action] for action in work)),
+        "; ".join(work.values()),
+        status,
+        bundle_label(legs[0].bundle),
+        legs[0].network,
+        legs[0].part,
+        legs[0].ordered_mm,
+        tuple(_strand(side, leg) for leg in legs),
+        new_labels=not work.keys().isdisjoint(("add", "replace", "re-plug", "relabel")),
+    )
+
+
+def _with_reuse(old: Side, changes: list[CableChange]) -> list[CableChange]:
+    """Those still in their boxes are offered first."""
+    freed: dict[str, list[str]] = {}
+    for one in sorted(changes[::-1], key=lambda one: not one.rework):
+        if one.action in ("remove", "replace"):
+            freed.setdefault(old.cables[one.was][0].part, []).append(one.was)
+    return [
+        replace(one, reuse=freed[one.part].pop())
+        if one.action in ("add", "replace") and one.part and freed.get(one.part)
+        else one
+        for one in changes
+    ]

@@ -1,0 +1,1 @@
+"""Issuing revisions, seeing what changed since, and following the crew's progress."""

@@ -1,0 +1,212 @@
+"""The Changes panel. It follows the design while it is in sight, and marks the canvas."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from pathlib import Path
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QPushButton, QStackedWidget
+
+from fabricdesigner.basics.words import counted
+from fabricdesigner.model.revisions import current_revision
+from fabricdesigner.studies.diff.result import CableChange, Changes, EquipmentChange, PartChange
+from fabricdesigner.ui import prompts
+from fabricdesigner.ui.canvas.marks import markings
+from fabricdesigner.ui.document import Figures
+from fabricdesigner.ui.frame import Frame
+from fabricdesigner.ui.revisions import tasks
+from fabricdesigner.ui.revisions.change_marks import Finder
+from fabricdesigner.ui.revisions.progress import folder
+from fabricdesigner.ui.running import Job
+from fabricdesigner.ui.tables import Column, Table
+from fabricdesigner.ui.widgets import Panel, column, label, restyle, row, sentence
+
+_OWNER = "changes"
+Since = tuple[str | None, Path | None]  # a revision's letter, or a file
+
+
+def _count(title: str, field: str) -> Column[PartChange]:
+    amount: Callable[[PartChange], int] = attrgetter(field)
+    return Column(title, 80, lambda one: f"{amount(one):,}" if amount(one) else "", amount)
+
+
+_CABLES = [
+    Column[CableChange]("Action", 96, lambda one: one.action),
+    Column[CableChange]("Cable", 92, lambda one: one.cable),
+    Column[CableChange]("Work", 108, lambda one: one.work),
+    Column[CableChange]("Ends", 230, lambda one: one.ends),
+    Column[CableChange]("Change", 0, lambda one: one.detail or one.part),
+]
+_EQUIPMENT = [
+    Column[EquipmentChange]("Action", 96, lambda one: one.action),
+    Column[EquipmentChange]("Name", 160, lambda one: one.name),
+    Column[EquipmentChange]("Change", 0, lambda one: one.detail),
+]
+_PARTS = [
+    Column[PartChange]("Part", 170, lambda one: one.part),
+    _count("Buy", "buy"),
+    _count("Reuse", "reused"),
+    _count("Left over", "left_over"),
+    Column[PartChange]("Description", 0, lambda one: "; ".join((one.description, *one.marks))),
+]
+
+
+class ChangesPanel(Panel):
+    def __init__(self, frame: Frame) -> None:
+        super().__init__()
+        self._frame, self._document = frame, frame.document
+        self._job: Job | None = None
+        self._file: Path | None = None
+        self._offered: list[Since] = []
+        self._compared: tuple[Figures, Since] | None = None
+        self._finder: Finder | None = None
+        self.changes: Changes | None = None
+        self.since, self.showing = QComboBox(), QComboBox()
+        self.since.setAccessibleName("Compare with")
+        self.showing.setAccessibleName("Show")
+        for box in (self.since, self.showing):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.cables = Table("Changed cables", _CABLES)
+        self.equipment = Table("Changed equipment", _EQUIPMENT)
+        self.parts = Table("Changed parts", _PARTS)
+        tables = QStackedWidget()
+        for table in (self.cables, self.equipment, self.parts):
+            tables.addWidget(table)
+            self.showing.addItem("")
+        self.summary = label(wrap=True)
+        self.workbook, self.pack = QPushButton("Workbook…"), QPushButton("Change pack…")
+        self.workbook.setToolTip("Save these changes as a workbook")
+        self.pack.setToolTip("Save the workbook with only the changed drawings and labels")
+        top = row(label("Since"), self.since, self.showing, None, self.workbook, self.pack)
+        self.setLayout(column(column(top, self.summary, margin=6), tables, gap=0))
+        self.since.activated.connect(self._refresh)
+        self.showing.currentIndexChanged.connect(tables.setCurrentIndex)
+        self.cables.selectionModel().selectionChanged.connect(
+            lambda: self._seek(self.cables.chosen())
+        )
+        self.equipment.selectionModel().selectionChanged.connect(
+            lambda: self._seek(self.equipment.chosen())
+        )
+        self.workbook.clicked.connect(self._save_workbook)
+        self.pack.clicked.connect(self._save_pack)
+        self._document.loaded.connect(self._forget)
+        self._document.solved.connect(self._refresh)
+        self._present(None, "")
+
+    def since_revision(self) -> None:
+        """The last one; or, if nothing has changed since, the one before it."""
+        design, figures = self._document.design, self._document.figures
+        letters = [one.letter for one in design.revisions.values()]
+        current = current_revision(*figures) if figures else None
+        if len(letters) > 1 and (self._document.stale or (current and not current.changed)):
+            letters.pop()
+        self._choose((letters[-1], None))
+
+    def since_file(self, path: Path) -> None:
+        self._file = path
+        self._choose((None, path))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._compared = None
+        markings(self._document).highlight(_OWNER)
+
+    def _chosen(self) -> Since | None:
+        return self._offered[self.since.currentIndex()] if self._offered else None
+
+    def _choose(self, since: Since) -> None:
+        self._compared = None
+        self._offer(since)
+        self._refresh()
+
+    def _offer(self, chosen: Since | None) -> None:
+        offered: dict[Since, str] = {
+            (one.letter, None): f"Revision {one.letter}, {one.date}"
+            for one in reversed(self._document.design.revisions.values())
+        }
+        if self._file:
+            offered[None, self._file] = self._file.name
+        self._offered = list(offered)
+        self.since.clear()
+        self.since.addItems(list(offered.values()))
+        self.since.setCurrentIndex(self._offered.index(chosen) if chosen in offered else 0)
+
+    def _forget(self) -> None:
+        self._file = self._compared = None
+        self._cancel()
+        self._present(None, "")
+
+    def _cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def _refresh(self) -> None:
+        self._offer(self._chosen())
+        figures, since = self._document.figures, self._chosen()
+        if since is None:
+            self._cancel()
+            self._present(None, "Issue a revision, or compare with a file, to see changes here.")
+            return
+        compared = self._compared
+        if figures is None or self._document.stale or not self.isVisible():
+            return
+        if compared and compared[0] is figures and compared[1] == since:
+            return
+        self._cancel()
+        self._compared = figures, since
+        restyle(self.summary, "muted")
+        self.summary.setText("Comparing…")
+        self._job = self._frame.jobs.run(
+            "Comparing", tasks.changes, figures.design, *since, quiet=True
+        )
+        self._job.done.connect(lambda changes: self._take(figures, changes))
+        self._job.failed.connect(lambda why: self._present(None, sentence(why), "error"))
+
+    def _take(self, figures: Figures, changes: Changes) -> None:
+        self._finder = Finder(figures)
+        self._present(changes, changes.summary(), "")
+        if self.isVisible():
+            markings(self._document).highlight(_OWNER, *self._finder.highlights(changes))
+
+    def _present(self, changes: Changes | None, text: str, style: str = "muted") -> None:
+        self.changes = changes
+        self.summary.setText(text)
+        restyle(self.summary, style)
+        markings(self._document).highlight(_OWNER)
+        for nth, name in enumerate(("cables", "equipment", "parts")):
+            rows = getattr(changes, name, [])
+            getattr(self, name).clearSelection()
+            getattr(self, name).rows.show(rows)
+            self.showing.setItemText(nth, f"{name.title()} ({len(rows):,})")
+        for button in (self.workbook, self.pack):
+            button.setEnabled(bool(changes))
+
+    def _seek(self, chosen: list[CableChange] | list[EquipmentChange]) -> None:
+        if chosen and (finder := self._finder):
+            self._document.select((ref for one in chosen for ref in finder.refs(one)), seek=True)
+
+    def _save_workbook(self) -> None:
+        suggested = folder(self._frame) / "changes.xlsx"
+        self._write(prompts.file_to_write(self, "Save the changes", suggested, "Workbook"))
+
+    def _save_pack(self) -> None:
+        from fabricdesigner.documents.changes.pack import FILES
+
+        path = prompts.folder_to_write(self, "Folder for the change pack", folder(self._frame))
+        if path and prompts.may_replace(self, [path / name for name in FILES]):
+            self._write(path)
+
+    def _write(self, path: Path | None) -> None:
+        if path and (since := self._chosen()):
+            job = self._frame.jobs.run(
+                "Writing the changes", tasks.write, self._document.design, *since, path
+            )
+            job.done.connect(
+                lambda paths: self._document.told.emit(
+                    f"Wrote {counted(len(paths), 'file')} to {paths[0].parent}."
+                )
+            )

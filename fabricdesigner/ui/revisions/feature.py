@@ -1,0 +1,74 @@
+"""The Revisions menu."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from fabricdesigner.model.issued import STATUSES
+from fabricdesigner.ui import prompts
+from fabricdesigner.ui.canvas.marks import Scheme, markings
+from fabricdesigner.ui.command import Command
+from fabricdesigner.ui.frame import Frame
+from fabricdesigner.ui.revisions import progress
+
+if TYPE_CHECKING:
+    from fabricdesigner.ui.revisions.changes_panel import ChangesPanel
+
+
+def install(frame: Frame) -> None:
+    document = frame.document
+
+    def make_panel() -> "ChangesPanel":
+        from fabricdesigner.ui.revisions.changes_panel import ChangesPanel
+
+        return ChangesPanel(frame)
+
+    def issue() -> None:
+        from fabricdesigner.ui.revisions.issue_dialog import IssueDialog
+
+        dialog = IssueDialog(frame)
+        dialog.accepted.connect(lambda: len(document.design.revisions) > 1 and show_changes())
+        dialog.open()
+
+    def show_changes() -> None:
+        show_panel().since_revision()
+
+    def compare_with_file() -> None:
+        if path := prompts.file_to_open(frame.window, progress.folder(frame), "Designs (*.fabric)"):
+            show_panel().since_file(path)
+
+    def cabled() -> bool:
+        return bool(document.design.links)
+
+    def can_mark() -> bool:
+        return cabled() and any(ref.kind in progress.MARKED for ref in document.selection)
+
+    show_panel = frame.add_panel("changes", "Changes", make_panel, "bottom")
+    markings(document).add_scheme(Scheme("progress", "Progress", progress.colouring))
+    frame.add(
+        "&Revisions",
+        Command("issue", "&Issue a revision…", issue, enabled=lambda: document.design.devices),
+        Command(
+            "changes",
+            "&Changes since a revision",
+            show_changes,
+            enabled=lambda: document.design.revisions,
+        ),
+        Command("diff", "Compare with a &file…", compare_with_file),
+        None,
+        *(
+            Command(
+                f"mark-{status}",
+                f"Mark cables as {status}",
+                partial(progress.mark_selection, document, status),
+                enabled=can_mark,
+                context=lambda: document.design.revisions or document.design.progress,
+            )
+            for status in STATUSES
+        ),
+        Command(
+            "read-progress",
+            "Read a returned &workbook…",
+            partial(progress.choose_workbook, frame),
+            enabled=cabled,
+        ),
+    )

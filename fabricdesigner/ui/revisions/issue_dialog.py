@@ -1,0 +1,98 @@
+"""The dialog that issues a revision."""
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import counted
+from fabricdesigner.model.issued import Revision
+from fabricdesigner.studies.diff.issuing import Heading, Issue, settled
+from fabricdesigner.ui.dialogs.dialog import Dialog
+from fabricdesigner.ui.frame import Frame
+from fabricdesigner.ui.revisions import tasks
+from fabricdesigner.ui.running import JobBar
+from fabricdesigner.ui.tables import Column, Table
+from fabricdesigner.ui.widgets import column, label
+
+_WHAT_IT_DOES = (
+    "The design keeps this schedule, and every document is stamped with it. From then on cables "
+    "keep their ID, part, route, side and bundle for as long as those fit."
+)
+
+
+class IssueDialog(Dialog):
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame.window, "Issue a revision", "Issue")
+        self._frame, design, figures = frame, frame.document.design, frame.document.figures
+        usual = settled(design, Heading())
+        self.letter, self.date, self.note = (QLineEdit(text) for text in usual)
+        self.note.setPlaceholderText("What it is issued for, or what changed")
+        form = QFormLayout()
+        for title, field in (
+            ("&Revision", self.letter),
+            ("&Date", self.date),
+            ("&Note", self.note),
+        ):
+            form.addRow(title, field)
+            field.textChanged.connect(self._check)
+        self.letter.setMaximumWidth(120)
+        self.date.setMaximumWidth(120)
+        self.anyway = QCheckBox()
+        self.anyway.toggled.connect(self._check)
+        earlier = Table[Revision](
+            "Earlier revisions",
+            [
+                Column("Revision", 80, lambda one: one.letter),
+                Column("Issued", 100, lambda one: one.date),
+                Column("Note", 0, lambda one: one.note),
+            ],
+        )
+        earlier.rows.show(list(reversed(design.revisions.values())))
+        earlier.setMaximumHeight(150)
+        self._bar = JobBar()
+        what = label(_WHAT_IT_DOES, "muted", wrap=True)
+        self.set_body(column(what, form, self.anyway, earlier, None, self._bar, margin=12, gap=12))
+        earlier.setVisible(bool(design.revisions))
+        self.anyway.setVisible(bool(figures and figures.analysis.errors))
+        frame.document.solved.connect(self._check)
+        self.finished.connect(self._stop)
+        self.note.setFocus()
+        self.resize(520, 0)
+        self._check()
+
+    def _heading(self) -> Heading:
+        typed = Heading(self.letter.text(), self.date.text(), self.note.text())
+        return settled(self._frame.document.design, typed)
+
+    def _check(self) -> None:
+        document = self._frame.document
+        errors = len(document.figures.analysis.errors) if document.figures else 0
+        self.anyway.setText(f"Issue it despite {counted(errors, 'error')}")
+        self.anyway.setVisible(bool(errors))
+        try:
+            self._heading()
+            if errors and not self.anyway.isChecked():
+                raise FabricError("the design has errors; Findings lists them")
+        except FabricError as error:
+            self.show_problem(error)
+        else:
+            self.show_problem(None)
+            self.go.setEnabled(not document.stale and self._bar.job is None)
+
+    def carry_out(self) -> bool:
+        heading, document = self._heading(), self._frame.document
+
+        def take(issued: Issue) -> None:
+            document.commit(f"Issue revision {heading.letter}", issued.design)
+            document.told.emit(issued.summary)
+            self.accept()
+
+        job = self._frame.jobs.run("Issuing", tasks.issue, document.design, heading)
+        self._bar.follow(job)
+        job.done.connect(take)
+        job.ended.connect(self._check)
+        self.go.setEnabled(False)
+        return False
+
+    def _stop(self) -> None:
+        if self._bar.job:
+            self._bar.job.cancel()

@@ -1,0 +1,112 @@
+"""The crew's progress: set on a selection, read from a workbook, and shown in colour."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from fabricdesigner.analysis.schedule.snapshot import cables_of
+from fabricdesigner.basics.words import counted
+from fabricdesigner.model.design import trunk_label
+from fabricdesigner.model.edits.revisions import set_progress
+from fabricdesigner.model.issued import STATUSES, Status
+from fabricdesigner.model.revisions import UNSIGNED, sign_offs
+from fabricdesigner.ui import prompts
+from fabricdesigner.ui.canvas.marks import Colouring, markings
+from fabricdesigner.ui.document import Document, Figures
+from fabricdesigner.ui.files import suggested_path
+from fabricdesigner.ui.frame import Frame
+
+if TYPE_CHECKING:
+    from fabricdesigner.exchange.progress import Returned
+
+MARKED = ("link", "trunk", "device", "rack")
+# A bundle shows its last ink, so it looks done only when all of it is.
+_INKS: dict[Status, str] = {"tested": "rail.3", "pulled": "rail.2", "planned": "panel.line"}
+_MOST_LINES = 12
+
+
+def folder(frame: Frame) -> Path:
+    return suggested_path(frame.document, ".xlsx").parent
+
+
+def colouring(document: Document) -> Colouring:
+    """A link through panels is as far as the least of its cords and trunks."""
+    signed, figures = sign_offs(document.design.progress), document.figures
+    statuses: dict[int, Status] = {}
+    counted_once: dict[str, Status] = {}
+    for link in figures.analysis.links.ids if figures else ():
+        assert figures
+        found = {one: signed.get(one, UNSIGNED).status for one in cables_of(*figures, link)}
+        statuses[link] = min(found.values(), key=STATUSES.index)
+        counted_once |= found
+    cables = list(counted_once.values())
+    return Colouring(
+        [(ink, f"{status.title()} ({cables.count(status):,})") for status, ink in _INKS.items()],
+        links={link: _INKS[status] for link, status in statuses.items()},
+    )
+
+
+def mark_selection(document: Document, status: Status) -> None:
+    figures = document.figures
+    if figures is None or figures.design.links != document.design.links:
+        document.refused.emit("the cables are still being worked out; try again in a moment")
+        return
+    cables, passed = _selected_cables(document, figures)
+    if not cables:
+        document.refused.emit("the selection has no cables")
+        return
+    # A link cannot be further on than its trunk, but other links share that.
+    signed, rank = sign_offs(document.design.progress), STATUSES.index
+    cables |= {one for one in passed if rank(signed.get(one, UNSIGNED).status) < rank(status)}
+    if document.edit(f"Mark as {status}", lambda design: set_progress(design, cables, status)):
+        markings(document).colour_by("progress")
+        document.told.emit(f"Marked {counted(len(cables), 'cable')} as {status}.")
+
+
+def _selected_cables(document: Document, figures: Figures) -> tuple[set[str], set[str]]:
+    """What is selected or ends in something selected; then the trunks that those links pass."""
+    design = document.design
+    devices = set(document.selected_ids("device"))
+    devices |= {one.id for key in document.selected_ids("rack") for one in design.rack_devices[key]}
+    links = set(document.selected_ids("link"))
+    links |= {link.id for key in devices for link in design.device_links[key]}
+    carriers = {one for link in links for one in cables_of(*figures, link)}
+    passed = {one for one in carriers if one.startswith("T")}
+    trunks = {
+        trunk_label(trunk)
+        for key, trunk in design.trunks.items()
+        if ("trunk", key) in document.selection or devices & {trunk.a_panel, trunk.z_panel}
+    }
+    return carriers - passed | trunks, passed
+
+
+def choose_workbook(frame: Frame) -> None:
+    kinds = "Workbooks (*.xlsx *.xlsm *.csv);;All files (*)"
+    if path := prompts.file_to_open(frame.window, folder(frame), kinds):
+        _read_workbook(frame, path)
+
+
+def _read_workbook(frame: Frame, path: Path) -> None:
+    from fabricdesigner.ui.revisions import tasks
+
+    document = frame.document
+    sent, history = document.design, document.history
+
+    def take(returned: "Returned") -> None:
+        if document.history is not history:
+            return
+        if document.design.progress != sent.progress:  # marked by hand in the meantime
+            _read_workbook(frame, path)
+            return
+        if (progress := returned.design.progress) != sent.progress:
+            document.edit("Read progress", lambda design: replace(design, progress=progress))
+        markings(document).colour_by("progress")
+        if not (lines := returned.passed_over):
+            document.told.emit(returned.summary)
+            return
+        more = [f"and {len(lines) - _MOST_LINES:,} more"] * (len(lines) > _MOST_LINES)
+        text = "\n".join([returned.summary, "", "Passed over:", *lines[:_MOST_LINES], *more])
+        prompts.inform(frame.window, path.name, text)
+
+    frame.jobs.run(f"Reading {path.name}", tasks.read_workbook, sent, path).done.connect(take)

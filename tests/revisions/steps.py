@@ -1,0 +1,49 @@
+"""Issuing, changing and comparing designs in a line each."""
+
+from functools import cache
+
+from fabricdesigner import analyze, read_catalog
+from fabricdesigner.analysis.schedule import pull_list
+from fabricdesigner.generator.patching import patch
+from fabricdesigner.generator.update import update
+from fabricdesigner.model.edits.racks import move_racks
+from fabricdesigner.storage.blueprints import changed
+from fabricdesigner.studies.diff.compare import Baseline, changes_since
+from fabricdesigner.studies.diff.issuing import Heading, issue
+from tests.helpers import cluster, named
+
+
+def issued(design, **heading):
+    return issue(design, analyze(design), Heading(**heading), {}).design
+
+
+@cache
+def pod():
+    """Eight nodes in A01 and A02, with room for sixteen."""
+    return cluster("dgx-h100", 8, "qm9700", "nodes.grow_to=16", "floor.racks_per_row=8")
+
+
+@cache
+def patched():
+    return patch(pod(), read_catalog(), list(pod().links))
+
+
+def legs(design, **options):
+    return pull_list(design, analyze(design), **options)
+
+
+def statuses(design):
+    return {leg.cable: leg.status for leg in legs(design) if leg.status != "planned"}
+
+
+def updated(design, *settings):
+    return update(design, changed(design.blueprint, settings), read_catalog()).design
+
+
+def moved(design, name, east_mm=0, south_mm=0):
+    rack = named(design, name)
+    return move_racks(design, {rack.id: (rack.x_mm + east_mm, rack.y_mm + south_mm)})
+
+
+def diff(design, letter=None, other=None):
+    return changes_since(design, analyze(design), Baseline(letter, other))
