@@ -21,9 +21,11 @@ with `preferences`.
 from collections.abc import Callable
 
 from fabricdesigner.ui.frame import Frame
+from fabricdesigner.ui.revisions.feature import install as revisions
 from fabricdesigner.ui.studies.install import install as studies
 
 FEATURES: list[Callable[[Frame], None]] = [
     # One to a line.
     studies,
+    revisions,
 ]
