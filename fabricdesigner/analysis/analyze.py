@@ -1,15 +1,16 @@
 """From a Design to its Analysis."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from fabricdesigner.analysis import bandwidth
 from fabricdesigner.analysis.bill import bill, network_costs
 from fabricdesigner.analysis.cables import Cables
 from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.metrics import network_metrics
-from fabricdesigner.analysis.planes import planes_of
+from fabricdesigner.analysis.planes import Plane, planes_of
 from fabricdesigner.analysis.rack_totals import device_optics_w, rack_totals
-from fabricdesigner.analysis.result import Analysis, Totals
+from fabricdesigner.analysis.result import Analysis, NetworkMetrics, Totals
 from fabricdesigner.analysis.router import Router
 from fabricdesigner.analysis.rules.facts import Facts
 from fabricdesigner.analysis.rules.run import findings
@@ -22,20 +23,55 @@ from fabricdesigner.model.tray_load import Stretch
 
 def analyze(design: Design) -> Analysis:
     """Lengths, parts, metrics, the bill and findings. It reads nothing but the design."""
-    with collector_paused():
-        table = LinkTable(design)
-        router = Router(design)
+    return Solver().analyze(design)
+
+
+class _Wired(NamedTuple):
+    """What follows from the wiring alone, wherever things stand."""
+
+    basis: object
+    table: LinkTable
+    planes: list[Plane]
+    loads: dict[int, tuple[int, int]]
+    networks: dict[str, NetworkMetrics]
+
+
+class Solver:
+    """Analyses one design after another. Moving things leaves the wiring's figures as they are."""
+
+    def __init__(self) -> None:
+        self._wired: _Wired | None = None
+
+    def analyze(self, design: Design) -> Analysis:
+        with collector_paused():
+            return self._analyze(design, self._wiring_of(design))
+
+    def _wiring_of(self, design: Design) -> _Wired:
+        devices = [
+            (one.id, one.name, one.model, one.slot, one.rails) for one in design.devices.values()
+        ]
+        basis = (devices, design.networks, design.catalog.devices, design.links)
+        if self._wired is None or self._wired.basis != basis:
+            table = LinkTable(design)
+            planes = planes_of(table)
+            loads = {key: load for plane in planes for key, load in bandwidth.loads(plane).items()}
+            self._wired = _Wired(
+                basis, table, planes, loads, network_metrics(design, planes, loads)
+            )
+        self._wired.table.design = design
+        return self._wired
+
+    def _analyze(self, design: Design, wired: _Wired) -> Analysis:
+        table, router = wired.table, Router(design)
         cables, stretches = _cable(table, router)
-        planes = planes_of(table)
-        loads = {key: load for plane in planes for key, load in bandwidth.loads(plane).items()}
         optics_w = device_optics_w(table, cables)
         facts = Facts(
             design,
             table,
             cables,
-            planes,
-            loads,
-            network_metrics(design, planes, loads),
+            wired.planes,
+            wired.loads,
+            wired.networks,
             rack_totals(design, optics_w),
             bill(design, cables),
             stretches,
@@ -80,11 +116,15 @@ def _by_medium(cables: Cables) -> dict[Medium, int]:
 def _cable_count(cables: Cables) -> int:
     """A link that has no part yet still needs a cable, and has an ID for it."""
     columns = cables.columns
-    cords = {
-        cable: len(cables.cords[key])
-        for key, cable in zip(columns.ids, columns.cable, strict=True)
-        if key in cables.cords
-    }
+    cords = (
+        {
+            cable: len(cables.cords[key])
+            for key, cable in zip(columns.ids, columns.cable, strict=True)
+            if key in cables.cords
+        }
+        if cables.cords
+        else {}
+    )
     return len(set(columns.cable)) + sum(cords.values()) - len(cords) + len(cables.trunks)
 
 

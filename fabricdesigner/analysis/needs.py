@@ -54,10 +54,7 @@ class Needs:
     def traits(self) -> list[Column]:
         """Columns that are all equal for two links if nothing could give them different parts."""
         table, design = self._table, self._table.design
-        families = (*design.catalog.assemblies.values(), *design.catalog.fibres.values())
-        stocked = sorted(
-            {NO_ROUTE, UNKNOWN, *(one.length_mm for family in families for one in family.stock)}
-        )
+        stocked = [NO_ROUTE, UNKNOWN, *design.catalog.stocked_mm]
         alike = column(port.alike for port in table.ports)
         columns = [alike[table.a.ports], alike[table.z.ports]]
         for lengths in {id(values): values for values in self._lengths.routed_mm.values()}.values():

@@ -1,5 +1,6 @@
 """A candidate at a cage group's lengths: its very parts, or why it cannot serve."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
@@ -70,7 +71,7 @@ class Fitter:
     def __init__(self, design: Design) -> None:
         self._design = design
         self._prices: dict[tuple[str, str], float] = {}
-        self._stock: dict[int, list[Cord]] = {}
+        self._chosen: dict[object, tuple[Candidate, Cord | Miss]] = {}  # it keeps the ids alive
         self._modules = {module.part_number: module for module in design.catalog.modules.values()}
 
     def fit(self, group: CageGroup, candidate: Candidate, needs: Sequence[Need]) -> Option | Miss:
@@ -121,7 +122,12 @@ class Fitter:
                 "no-route",
                 f"no tray that may carry {MEDIUM_NAMES[candidate.medium]} joins the racks",
             )
-        cord = self._cord(candidate, run.families, max(lengths), needs)
+        # Many groups ask the same of a run: the same next stock length, pins and issued parts.
+        step = bisect_left(self._design.catalog.stocked_mm, max(lengths))
+        key = (id(candidate), id(run), step, *((need.pin, need.issued[0]) for need in needs))
+        if key not in self._chosen:
+            self._chosen[key] = candidate, self._cord(candidate, run.families, max(lengths), needs)
+        cord = self._chosen[key][1]
         return cord if isinstance(cord, Miss) else Cable(run.strands, (cord,), cord.stock.length_mm)
 
     def _cord(
@@ -133,7 +139,7 @@ class Fitter:
     ) -> Cord | Miss:
         """The pinned or issued part, or else the best stock length that is long enough."""
         pins = [need.pin for need in needs if need.pin]
-        found = [cord for family in families for cord in self._cords(family)]
+        found = [Cord(family, stock) for family in families for stock in family.stock]
         fixed = False
         for pin in pins:
             if pin.part and pin.part not in MEDIA and pin.part not in self._modules:
@@ -170,11 +176,6 @@ class Fitter:
                 cord.stock.length_mm,
             ),
         )
-
-    def _cords(self, family: CableFamily) -> list[Cord]:
-        if id(family) not in self._stock:
-            self._stock[id(family)] = [Cord(family, stock) for stock in family.stock]
-        return self._stock[id(family)]
 
     def _too_far(self, candidate: Candidate, lengths_mm: Sequence[int]) -> Miss:
         reach = int(min(max(lengths_mm), candidate.reach_mm))

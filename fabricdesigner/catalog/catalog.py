@@ -48,6 +48,12 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_field
     def systems(self) -> dict[str, RackType]:
         return {key: rack for key, rack in self.racks.items() if rack.contents}
 
+    @cached_property
+    def stocked_mm(self) -> list[int]:
+        """Every length in which some cable is sold. Routes between two of them order alike."""
+        families = (*self.assemblies.values(), *self.fibres.values())
+        return sorted({one.length_mm for family in families for one in family.stock})
+
     def keeping(self, devices: Iterable[str], racks: Iterable[str]) -> "Catalog":
         """Every part and price, but only the named device and rack types."""
         kept = {key: self.racks[key] for key in sorted(set(racks))}

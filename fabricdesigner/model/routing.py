@@ -1,7 +1,8 @@
 """The shortest legal way along the trays between two racks."""
 
 from collections.abc import Collection, Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import networkx as nx
@@ -77,6 +78,7 @@ class TrayMap:
             for piece in open_pieces(design, tray, closed)
         ]
         self._stops = [{piece.start, piece.end} for piece in self._pieces]
+        self._ducts: dict[tuple[Junction | None, Junction], Tray] = {}
         self._graph: nx.Graph[Junction] = nx.Graph()
         for (i, one), (j, other) in combinations(enumerate(self._pieces), 2):
             for point in {one.nearest(other.start), one.nearest(other.end)}:
@@ -98,15 +100,16 @@ class TrayMap:
             Junction, tuple[dict[Junction, list[Junction]], dict[Junction, float]]
         ] = {}
 
-    def _join(self, one: Junction, other: Junction, weight: int, duct: Tray | None = None) -> None:
+    def _join(self, one: Junction, other: Junction, weight: int) -> None:
         for piece, point in (one, other):
             self._stops[piece].add(point)
-        self._graph.add_edge(one, other, weight=weight, duct=duct)
+        self._graph.add_edge(one, other, weight=weight)
 
     def _add_duct(self, duct: Tray) -> None:
-        ends = [min(self._within_reach(at), default=None) for at in ends_of(duct)]
-        if ends[0] and ends[1] and duct.length_mm and ends[0][1:] != ends[1][1:]:
-            self._join(ends[0][1:], ends[1][1:], duct.length_mm + ends[0][0] + ends[1][0], duct)
+        near, far = (min(self._within_reach(at), default=None) for at in ends_of(duct))
+        if near and far and duct.length_mm and near[1] != far[1]:
+            self._join(near[1:], far[1:], duct.length_mm + near[0] + far[0])
+            self._ducts[near[1:], far[1:]] = self._ducts[far[1:], near[1:]] = duct
 
     def _within_reach(self, at: Point) -> Iterator[tuple[int, int, Point]]:
         x, y = at
@@ -129,7 +132,7 @@ class TrayMap:
             ways, key=lambda way: way[0] + way[1].climb_mm + way[2].climb_mm
         )
         walk = [(start.piece, start.point), *junctions, (end.piece, end.point)]
-        runs, levels = self._runs(walk)
+        runs, levels, turns = self._runs(walk)
         stack_mm = (levels - 1) * round(1000 * self._design.cabling.tray_pitch_m)
         racks = self._design.racks
         return Route(
@@ -137,39 +140,39 @@ class TrayMap:
             along_mm=along_mm,
             climbs_mm=(start.climb_mm + stack_mm, end.climb_mm + stack_mm),
             runs=runs,
-            points=_corners(
-                [centre(racks[one]), *(point for _, point in walk), centre(racks[other])]
-            ),
+            points=_corners([centre(racks[one]), *turns, centre(racks[other])]),
         )
 
     def _between(self, start: _Drop, end: _Drop) -> tuple[int, _Drop, _Drop, list[Junction]]:
         if start.piece == end.piece:
             return distance_mm(start.point, end.point), start, end, []
         length, source, target = min(
-            (first_mm + self._search(source)[1][target] + last_mm, source, target)
-            for source, last_mm in end.exits
-            for target, first_mm in start.exits
+            [
+                (first_mm + reach[target] + last_mm, source, target)
+                for source, last_mm in end.exits
+                for reach in [self._search(source)[1]]
+                for target, first_mm in start.exits
+            ]
         )
         before, junctions = self._search(source)[0], [target]
         while junctions[-1] != source:
             junctions.append(before[junctions[-1]][0])
         return int(length), start, end, junctions
 
-    def _runs(self, walk: list[Junction]) -> tuple[tuple[Run, ...], int]:
-        """Also the levels of the tallest stack on the way, whose top one a cable may be in."""
+    def _runs(self, walk: list[Junction]) -> tuple[tuple[Run, ...], int, list[Point]]:
+        """Also the levels of the tallest stack on the way, and where the way changes tray."""
         runs: list[Run] = []
-        levels, last = 1, None
-        for near, far in pairwise(walk):
-            tray = self._pieces[near[0]].tray
-            levels = max(levels, tray.levels, self._pieces[far[0]].tray.levels)
-            if near[0] != far[0]:
-                if duct := self._graph.edges[near, far]["duct"]:
-                    runs.append(Run(duct.id, *ends_of(duct)))
-                last = None
-            elif near[1] != far[1]:
-                runs.append(Run(tray.id, runs.pop().start if last == near[0] else near[1], far[1]))
-                last = near[0]
-        return tuple(runs), levels
+        levels, turns, before = 1, [], None
+        for piece, junctions in groupby(walk, key=itemgetter(0)):
+            first, *rest = junctions
+            last, tray = rest[-1] if rest else first, self._pieces[piece].tray
+            if duct := self._ducts.get((before, first)):
+                runs.append(Run(duct.id, *ends_of(duct)))
+            if first != last:
+                runs.append(Run(tray.id, first[1], last[1]))
+            levels, before = max(levels, tray.levels), last
+            turns += (first[1], last[1])
+        return tuple(runs), levels, turns
 
     def _search(
         self, source: Junction
@@ -261,12 +264,12 @@ def through_sides(design: Design, one: int, other: int) -> Route:
 
 def _corners(points: list[Point]) -> tuple[Point, ...]:
     kept = points[:1]
-    for point in points[1:]:
+    for point in points:
         if point == kept[-1]:
             continue
-        if len(kept) > 1 and any(
-            kept[-2][axis] == kept[-1][axis] == point[axis] for axis in (0, 1)
-        ):
-            kept.pop()
+        if len(kept) > 1:
+            (x0, y0), (x1, y1) = kept[-2:]
+            if x0 == x1 == point[0] or y0 == y1 == point[1]:
+                kept.pop()
         kept.append(point)
     return tuple(kept)

@@ -4,6 +4,7 @@ import networkx as nx
 import pytest
 
 from fabricdesigner import analyze, graph, read_catalog
+from fabricdesigner.analysis.analyze import Solver
 from fabricdesigner.model.edits import devices, racks
 from fabricdesigner.model.edits.links import Spot, connect
 from tests.generator.test_properties import brute_force_hops
@@ -167,3 +168,12 @@ def test_the_graph_holds_every_device_and_link(pod):
         1,
     )
     assert (node["model"], node["role"], node["rack"], node["u"]) == ("dgx-h100", "node", "A01", 3)
+
+
+def test_a_solver_that_remembers_gives_what_a_fresh_one_gives(pod):
+    moved = racks.move_racks(pod, {1: (-70_000, 0)})
+    cut = without(moved, links_between(pod, "leaf07", "spine03")[0])
+    demoted = devices.set_role(cut, named(pod, "spine01").id, "other")
+    solver = Solver()
+    for design in (pod, moved, cut, demoted, pod):
+        assert solver.analyze(design) == analyze(design)

@@ -10,6 +10,8 @@ from fabricdesigner.model.loads import power_caps
 from fabricdesigner.model.positions import hall_of
 from fabricdesigner.model.routing import barriers
 
+_USUAL_LEVELS = 4
+
 
 def tray_fill(facts: Facts) -> Iterator[Finding]:
     limit = facts.design.cabling.tray_fill
@@ -28,6 +30,22 @@ def tray_fill(facts: Facts) -> Iterator[Finding]:
             f"with {counted(stretch.cables, 'cable')}; the limit is {limit:.0%}.",
             remedy="Widen the tray, add a level to it, or draw another way round.",
             refs=(Ref("tray", key),) if key > 0 else (),
+        )
+
+
+def tall_stacks(facts: Facts) -> Iterator[Finding]:
+    pitch_mm = 1000 * facts.design.cabling.tray_pitch_m
+    tall = [tray for tray in facts.design.trays.values() if tray.levels > _USUAL_LEVELS]
+    if tall:
+        top = max(tall, key=lambda tray: tray.levels)
+        height = metres(top.height_mm + (top.levels - 1) * pitch_mm)
+        yield Finding(
+            rule="tray-stack",
+            severity="warning",
+            message=f"Trays are stacked up to {top.levels} high, which reaches {height} above the "
+            "floor.",
+            remedy="Check the headroom, or spread the spines and cores over more rows.",
+            refs=tuple(Ref("tray", tray.id) for tray in tall),
         )
 
 

@@ -26,6 +26,7 @@ RULES: tuple[Callable[[Facts], Iterator[Finding]], ...] = (
     fabric.subnet_manager,
     racks.airflow,
     room.tray_fill,
+    room.tall_stacks,
     room.racks_outside,
     room.blocked_trays,
     parts.long_infiniband,

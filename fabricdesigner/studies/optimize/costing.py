@@ -54,8 +54,7 @@ class Costing:
         self._design = design
         self._router, self._chooser = Router(design), Chooser(design)
         self._sides_mm = 2 * mm(design.cabling.port_to_side_m)
-        families = (*design.catalog.assemblies.values(), *design.catalog.fibres.values())
-        self._stocked = sorted({one.length_mm for family in families for one in family.stock})
+        self._stocked = design.catalog.stocked_mm
         self._routes: dict[tuple[int, int], Route | None] = {}
         self._steps: dict[int, int] = {NO_ROUTE: NO_ROUTE}
         self._outlets: list[Outlet] = []
