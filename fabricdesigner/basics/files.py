@@ -1,10 +1,14 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
 import codecs
+import errno
+import gc
 import os
 import secrets
 import stat
+import sys
 import time
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -111,8 +115,26 @@ def replacing(paths: Sequence[Path]) -> Iterator[list[Path]]:
 def _writing(path: Path) -> Iterator[None]:
     try:
         yield
-    except OSError as error:
-        raise FabricError(f"cannot be written: {_why(error)}", file=str(path)) from None
+    except Exception as error:
+        # lxml, which writes for openpyxl, has errors of its own, such as IO_ENOSPC.
+        code = getattr(errno, str(error)[3:], 0) if str(error).startswith("IO_E") else 0
+        if not code and not isinstance(error, OSError):
+            raise
+        why = os.strerror(code).lower() if code else _why(error)
+        _drop_writers(error)
+        raise FabricError(f"cannot be written: {why}", file=str(path)) from None
+
+
+def _drop_writers(error: BaseException | None) -> None:
+    """Half-finished writers fail again as they are collected, and would each print a traceback."""
+    hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
+    try:
+        while error:
+            traceback.clear_frames(error.__traceback__)
+            error = error.__context__
+        gc.collect()
+    finally:
+        sys.unraisablehook = hook
 
 
 def _target_of(path: Path) -> Path:

@@ -14,6 +14,7 @@ ENTRIES = 2000  # of one kind in a catalog file
 CAGES = 10_000_000  # on all devices together
 RACK_DEVICES = 1000
 LAST_ID = 999_999_999  # the longest that a cable's label takes
+_NUMBER_BITS = 256  # Python refuses to print a very long one
 
 # By the name of the design's list.
 COUNTS = {
@@ -39,9 +40,11 @@ def check_size(size: int, most: int, place: str = "") -> None:
 
 
 def check_lengths(value: Any, place: str) -> None:
-    """Hold every text and list in a tree of plain values to its limit."""
+    """Hold every text, number and list in a tree of plain values to its limit."""
     if isinstance(value, str):
         check_count(len(value), TEXT_LENGTH, "characters", place)
+    elif isinstance(value, int) and value.bit_length() > _NUMBER_BITS:
+        raise FabricError("is too long a number", place)
     elif isinstance(value, list | tuple):
         check_count(len(value), LIST_LENGTH, "items", place)
         for item in value:

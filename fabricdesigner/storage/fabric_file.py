@@ -125,10 +125,16 @@ def _split(data: bytes) -> dict[str, Raw]:
             limits.check_size(len(text), limits.SETTINGS_BYTES, name)
     # JSON readers keep the last of two sections with one name; its quotes give the other away.
     if data.count(b'"') > quotes:
-        names = ("format", *sections)
-        twice = next((n for n in names if data.count(b'\n"%b":' % n.encode()) > 1), "a section")
-        raise FabricError("is given twice", twice)
+        raise FabricError("is given twice", _repeated(data, sections))
     return sections
+
+
+def _repeated(data: bytes, sections: dict[str, Raw]) -> str:
+    for name in sections:
+        key = _encode(name)
+        if data.count(key) > 1 + sum(bytes(raw).count(key) for raw in sections.values()):
+            return name
+    return "format"
 
 
 def _decode_as(data: bytes, kind: Any) -> Any:

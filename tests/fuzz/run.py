@@ -1,0 +1,75 @@
+"""Fuzz a reader with atheris: `python -m tests.fuzz.run design|blueprint|catalog [SECONDS]`.
+
+It prints the first input of each kind of failure, and goes on. Exit status 1 if there was any.
+"""
+
+import os
+import random
+import resource
+import signal
+import sys
+import time
+import traceback
+
+import atheris
+
+# Only the readers guide the search: instrumented, the solver would take most of the time.
+READERS = ("basics.files", "basics.tables", "catalog.checks", "catalog.loading", "storage")
+with atheris.instrument_imports(include=[f"fabricdesigner.{name}" for name in READERS]):
+    from fabricdesigner import FabricError
+    from tests.fuzz.targets import TARGETS, sound_design
+
+PATIENCE_S = 6
+MEMORY = 3 * 2**30
+
+
+class Hang(BaseException):
+    pass
+
+
+def hang(*_):
+    raise Hang
+
+
+def main(name, seconds="120"):
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    signal.signal(signal.SIGVTALRM, hang)
+    sound_design()
+    kinds, tally, dice = set(), {"refused": 0, "accepted": 0, "failed": 0}, random.Random()
+    end = time.monotonic() + float(seconds)
+
+    def attempt(data):
+        notes = []
+        signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE_S)
+        try:
+            TARGETS[name](data, notes)
+            tally["accepted"] += 1
+        except FabricError:
+            tally["refused"] += 1
+        except (Exception, Hang) as error:
+            tally["failed"] += 1
+            frames = traceback.extract_tb(error.__traceback__)
+            ours = [f"{f.filename}:{f.lineno}" for f in frames if "fabricdesigner" in f.filename]
+            if (kind := (type(error), *ours[-1:], "" if ours else str(error)[:50])) not in kinds:
+                kinds.add(kind)
+                print(f"{error!r:.200}", *ours[-3:], f"{notes!r:.500}", data.hex(), sep="\n  ")
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            sys.stdout.flush()
+        if time.monotonic() > end:
+            print(name, tally, flush=True)
+            os._exit(bool(kinds))
+
+    def mutate(data, most, seed):
+        """A run is short, so half of its inputs are new ones."""
+        dice.seed(seed)
+        fresh = dice.randbytes(1 + 8 * dice.choice([1, 1, 2, 3]))
+        return fresh[:most] if seed % 2 else atheris.Mutate(data, most)
+
+    flags = ["-max_len=64", "-len_control=0", "-verbosity=0", "-rss_limit_mb=0"]
+    atheris.Setup([sys.argv[0], *flags], attempt, custom_mutator=mutate)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
