@@ -47,8 +47,9 @@ def write_fixes(verdict: Verdict, title: str, path: Path) -> None:
         ["Differences", len(verdict.differences)],
         ["Links unchecked", verdict.unchecked],
         ["Adapters unidentified", verdict.unidentified],
-        *(["Note", note] for note in verdict.notes),
     ]
+    for note in verdict.notes:
+        summary.append(["Note", note])
     book = Workbook(write_only=True)
     body, bold, lined = font(), font(bold=True), Border(bottom=rule("rule"))
     wrapped = Alignment("left", "top", wrap_text=True)

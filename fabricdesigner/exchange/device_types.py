@@ -189,7 +189,7 @@ def _device(raw: Table) -> Table:
             use = "fabric" if kind == main else "uplink"
         elif not manages and is_node and kind == main:
             use = "compute"
-        bank = _bank(kind) | {
+        bank: Table = _bank(kind) | {
             "cages": names,
             "use": use,
             "rows": rows,
@@ -211,7 +211,7 @@ def _gbps(kind: str) -> int:
 
 
 def _bank(kind: str) -> Table:
-    """A type that leaves the plug open, as infiniband-ndr does, gets a formless cage and no parts."""
+    """A type that leaves the plug open, as infiniband-ndr does, gets a formless cage."""
     for ending, (form, plug, lanes) in vocabulary()["netbox_cages"].items():
         if kind.endswith(ending) and _gbps(kind):
             modes = [{"plug": plug, "lanes": lanes, "gbps": _gbps(kind)}]

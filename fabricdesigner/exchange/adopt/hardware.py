@@ -38,7 +38,7 @@ def named_models(survey: Survey, catalog: Catalog) -> dict[Seen, DeviceType]:
         )
         for hint in {seen.model for seen in survey.devices}
     }
-    known = {seen: model for seen in survey.devices if (model := hints[seen.model])}
+    known = {seen: named for seen in survey.devices if (named := hints[seen.model])}
     adapters: dict[Seen, set[tuple[str, int]]] = defaultdict(set)
     for link in survey.links:
         for seen, port in ((link.a, link.a_port), (link.z, link.z_port)):

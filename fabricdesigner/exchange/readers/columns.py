@@ -17,18 +17,16 @@ from fabricdesigner.exchange.tables import Grid
 _PER_END = ("device", "port", "rack", "u", "model", "role", "lanes")
 FIELDS = (*(f"{side}_{what}" for side in "az" for what in _PER_END), "speed", "length", "protocol")
 _SIDES = {
-    "a": re.compile(r"\b(a|src|source|from|start|local|near|origin|von|quelle)\b"),
-    "z": re.compile(
-        r"\b(z|b|dst|dest|destination|to|end|remote|peer|far|neighbou?r|target|ziel)\b"
-    ),
+    "a": re.compile(r"\b(a|src|source|from|start|local|near)\b"),
+    "z": re.compile(r"\b(z|b|dst|dest|destination|to|end|remote|peer|far|neighbou?r|target)\b"),
 }
 _MEANINGS = {
     field: re.compile(pattern)
     for field, pattern in {
-        "": r"\b(label|module|optics?|transceiver|part|pn|serial|sn|guid|ip|mac|face|cage|site|notes?"
-        r"|comments?|status|connector|routed|unit of|length unit|bundle|description|lid)\b"
+        "": r"\b(label|module|optics?|transceiver|part|pn|serial|sn|guid|ip|mac|face|cage|site"
+        r"|notes?|comments?|status|connector|routed|unit of|length unit|bundle|description|lid)\b"
         r"|\b(port|interface) (type|count)|^(cable|link)( id| no| name| type)?$",
-        "length": r"\b(length|len|länge|distance|ordered)\b",
+        "length": r"\b(length|len|distance|ordered)\b",
         "speed": r"\b(speed|gb s|gbps|rate|bandwidth)\b",
         "protocol": r"\bprotocol\b",
         "lanes": r"\blanes\b",
@@ -36,7 +34,7 @@ _MEANINGS = {
         "u": r"\b(u|ru|he|unit|elevation|position|pos)\b",
         "model": r"\b(model|device type)\b",
         "role": r"\b(role|type)\b",
-        "rack": r"\b(rack|cabinet|cab|schrank)\b",
+        "rack": r"\b(rack|cabinet|cab)\b",
         "location": r"\b(location|loc)\b",
         "device": r"\b(device|node|host|hostname|server|switch|leaf|spine|equipment|system)\b",
         "name": r"\bname\b",
@@ -112,7 +110,9 @@ def _columns(headers: list[str], rows: list[list[str]]) -> dict[str, int]:
     found["rack"] = found.get("rack", []) + found.pop("location", [])
     if len(found.get("device", [])) < 2 and len(found.get("port", [])) == 2:
         found["device"] = found["port"]  # each cell holds both, or the sheet is not one of cables
-    columns = {name: found[name][0][1] for name in ("speed", "length", "protocol") if name in found}
+    columns: dict[str, int] = {
+        name: found[name][0][1] for name in ("speed", "length", "protocol") if name in found
+    }
     for what in _PER_END:
         choices = found.get(what, [])
         for side, column in choices:

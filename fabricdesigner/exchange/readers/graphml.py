@@ -1,6 +1,7 @@
 """GraphML whose edges name their ports, as ours does."""
 
 import re
+from typing import Any
 
 import networkx as nx
 
@@ -17,7 +18,7 @@ def read_graphml(text: str, collector: Collector, bad: BadRows) -> None:
     if "<!ENTITY" in text:
         raise FabricError("defines XML entities, which are not read")
     try:
-        graph = nx.parse_graphml(text, force_multigraph=True)
+        graph: Any = nx.parse_graphml(text, force_multigraph=True)
         for name, facts in graph.nodes(data=True):
             seen = collector.device(str(name))
             for field in ("model", "role", "network", "rack"):

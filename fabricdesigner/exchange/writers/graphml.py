@@ -12,7 +12,7 @@ from fabricdesigner.model.design import Design
 def write_graphml(design: Design, path: Path) -> None:
     found = graph(design)
     # GraphML has no empty value and no list, and one type for each attribute.
-    for *_, facts in (*found.nodes(data=True), *found.edges(data=True)):
+    for facts in (*found.nodes.values(), *(edge[2] for edge in found.edges(data=True))):
         for key, value in list(facts.items()):
             if value in (None, (), ""):
                 del facts[key]

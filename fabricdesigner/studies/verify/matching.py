@@ -92,8 +92,8 @@ class Matching:
             if not offers:
                 break
         if renamed:
-            count = counted(len(renamed), "device")
-            self.notes.append(f"Matched {count} by neighbours, not by name: {listed(renamed)}.")
+            how_many = counted(len(renamed), "device")
+            self.notes.append(f"Matched {how_many} by neighbours, not by name: {listed(renamed)}.")
         self._learnt.clear()
 
     def _could_be(self, seen: Seen, key: int) -> bool:
@@ -183,7 +183,7 @@ class Matching:
         if places is None:
             split = key in plan.split
             if (places := self._places.get(known := (model, protocol, split, name))) is None:
-                spoken = (
+                spoken: tuple[Protocol | None, ...] = (
                     (protocol,)
                     if protocol
                     else (plan.design.device_type(key).protocol, "infiniband")

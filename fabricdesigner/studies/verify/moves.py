@@ -71,7 +71,7 @@ def repair(plan: Plan, wrong: list[Found], absent: set[int]) -> Repair:
             continue
         # The cables before a cut keep their rear ends, and the rest their front ends.
         before = [0, *accumulate(map(cost, back))]
-        after = [*accumulate(map(cost, reversed(ahead)))][::-1] + [0]
+        after = [0, *accumulate(map(cost, reversed(ahead)))][::-1]
         cuts = [(before[n] + after[n], n, n) for n in range(len(ahead) + 1)]
         cuts += [(before[n] + after[n + 1] + _NEVER // 2, n, n + 1) for n in range(len(ahead))]
         _, last, first = min(cuts)

@@ -147,7 +147,7 @@ class _Writer:
             here, far = sorted(
                 (one.a, one.z), key=lambda s: (s[0] < 0, s[0] not in self._plan.switches)
             )
-            action = f"remove the cable from {words.port(here)} to {words.far(far, here)}, which is not in the plan"
+            action = f"remove the cable from {words.port(here)} to {words.far(far, here)}"
             yield self._made("unexpected", here, action, [], [], [here, far])
         speeds = {link.id: gbps for link, gbps in slow}
         by_plugs: dict[tuple[object, ...], list[Link]] = defaultdict(list)

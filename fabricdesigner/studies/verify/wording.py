@@ -30,7 +30,7 @@ class Wording:
 
     def device(self, key: int) -> str:
         rack, unit, name = self.stand(key)
-        return " ".join(filter(None, (rack and f"rack {rack}", unit and f"U{unit}", name)))
+        return " ".join(filter(None, (rack and f"rack {rack}", f"U{unit}" if unit else "", name)))
 
     def port(self, socket: Socket) -> str:
         """As on the faceplate, and beside it as the host's software calls it."""

@@ -1,0 +1,1 @@
+"""Importing other tools' files, and checking the fabric as built."""

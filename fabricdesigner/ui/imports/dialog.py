@@ -1,0 +1,207 @@
+"""Importing: what was found in the files, and the columns to correct where they are sheets."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QPushButton, QWidget
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import counted, listed
+from fabricdesigner.exchange.adopt.design import Imported, import_files
+from fabricdesigner.exchange.readers import columns
+from fabricdesigner.exchange.readers.sources import layouts, open_source
+from fabricdesigner.exchange.tables import Grid
+from fabricdesigner.generator.rack_unplaced import unplaced
+from fabricdesigner.model.design import Design, End, Link
+from fabricdesigner.model.ports import port_name
+from fabricdesigner.model.positions import units_of
+from fabricdesigner.ui import prompts, units
+from fabricdesigner.ui.dialogs.dialog import Dialog
+from fabricdesigner.ui.frame import Frame
+from fabricdesigner.ui.imports.mapping import NEEDED, MappingForm
+from fabricdesigner.ui.running import Job
+from fabricdesigner.ui.tables import Column, Table
+from fabricdesigner.ui.widgets import column, label, row, waiting
+
+_MOST_MAPPED_BYTES = 8 * 2**20  # a larger sheet would hold the window up; it is only detected
+
+
+class ImportDialog(Dialog):
+    def __init__(
+        self, frame: Frame, paths: list[Path], show_unplaced: Callable[[], object]
+    ) -> None:
+        super().__init__(frame.window, "Import", "Import")
+        self._frame, self._paths, self._show_unplaced = frame, paths, show_unplaced
+        self._job: Job | None = None
+        self._design = Design()
+        self._grids = _grids(paths)
+        self._layouts = layouts(self._grids)
+        self.sheet, self.form = QComboBox(), MappingForm()
+        self.sheet.setAccessibleName("Sheet")
+        self.sheet.addItems([grid.sheet for grid in self._grids])
+        self.sheet.setCurrentIndex(next((n for n, one in enumerate(self._layouts) if one), 0))
+        self.sheet.activated.connect(self._change_sheet)
+        self.form.changed.connect(self._correct)
+        self.load_button, self.save_button = (
+            QPushButton("Load mapping…"),
+            QPushButton("Save mapping…"),
+        )
+        self.load_button.clicked.connect(self._load_mapping)
+        self.save_button.clicked.connect(self._save_mapping)
+        self.summary, self.notes = label(), QPlainTextEdit(readOnly=True)
+        self.notes.setAccessibleName("Notes and mistakes")
+        self.notes.setFixedHeight(96)
+        self.preview: Table[Link] = Table("Links found", self._columns())
+        names = label(listed([path.name for path in paths], 3))
+        top = row(names, self.sheet, None, self.load_button, self.save_button)
+        body = column(top, self.form, self.summary, self.preview, self.notes, margin=12, gap=10)
+        self.set_body(body)
+        for button in (self.load_button, self.save_button):
+            button.setAutoDefault(False)
+        mapping_parts: tuple[QWidget, ...] = (self.form, self.load_button, self.save_button)
+        for part in mapping_parts:
+            part.setVisible(bool(self._grids))
+        self.sheet.setVisible(len(self._grids) > 1)
+        self.resize(980, 640)
+        self.finished.connect(self._drop_job)
+        if self._grids:
+            self._present()
+        self._read(None)
+
+    def _columns(self) -> list[Column[Link]]:
+        def place(end: End) -> str:
+            device = self._design.devices[end.device]
+            span = units_of(self._design, device)
+            rack = self._design.racks[device.mount.rack].name if device.mount else ""
+            return f"{rack} U{span[0]}" if span else rack
+
+        def of_end(side: str, end: Callable[[Link], End]) -> list[Column[Link]]:
+            return [
+                Column(f"{side} place", 140, lambda link: place(end(link))),
+                Column(
+                    f"{side} device", 0, lambda link: self._design.devices[end(link).device].name
+                ),
+                Column(
+                    f"{side} port", 90, lambda link: port_name(self._design, end(link), link.gbps)
+                ),
+            ]
+
+        return [
+            *of_end("A", lambda link: link.a),
+            *of_end("Z", lambda link: link.z),
+            Column("Gb/s", 55, lambda link: str(link.gbps or ""), lambda link: link.gbps),
+            Column(
+                "Length",
+                70,
+                lambda link: units.length(link.length_mm) if link.length_mm else "",
+                lambda link: link.length_mm or 0,
+            ),
+        ]
+
+    def _present(self) -> None:
+        grid, layout = (
+            self._grids[self.sheet.currentIndex()],
+            self._layouts[self.sheet.currentIndex()],
+        )
+        widest = max(range(min(len(grid.rows), 30)), key=lambda n: sum(map(bool, grid.rows[n])))
+        self.form.present(grid, layout or columns.Layout(widest + 1, grid.rows[widest], {}))
+
+    def _change_sheet(self) -> None:
+        self._present()
+        self._correct(only_this_sheet=True)
+
+    def _mapping(self, only_this_sheet: bool = False) -> columns.Mapping | None:
+        layout, grid = self.form.chosen(), self._grids[self.sheet.currentIndex()]
+        if not all(field in layout.columns for field in NEEDED):
+            return None
+        # Letters fit any sheet, so they are kept to this one.
+        mapping = columns.mapping_of(layout, grid)
+        by_letter = mapping.header_row >= 0 and len(self._grids) > 1
+        return replace(mapping, sheet=grid.sheet) if only_this_sheet or by_letter else mapping
+
+    def _correct(self, only_this_sheet: bool = False) -> None:
+        if mapping := self._mapping(only_this_sheet):
+            self._read(mapping)
+        else:
+            self._drop_job()
+            self._fail("Choose the device and port columns of both ends.")
+
+    def _read(self, mapping: columns.Mapping | None) -> None:
+        self._drop_job()
+        self.go.setEnabled(False)
+        self.problem.clear()
+        self.summary.setText("Reading…")
+        catalog = self._frame.document.catalog
+        self._job = self._frame.jobs.run(
+            "Reading", import_files, self._paths, catalog, mapping, quiet=True
+        )
+        self._job.done.connect(self._show)
+        self._job.failed.connect(self._fail)
+
+    def _drop_job(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def _show(self, imported: Imported) -> None:
+        self.preview.rows.show([])
+        design = self._design = imported.design
+        self.preview.rows.show(list(design.links.values()))
+        counts = [counted(len(design.links), "link"), counted(len(design.devices), "device")]
+        counts += [counted(len(design.racks), "rack")] * bool(design.racks)
+        self.summary.setText(f"{listed(counts)}, from {listed(imported.formats)}")
+        self._note(imported.notes)
+        self.show_problem(None)
+
+    def _fail(self, why: str) -> None:
+        self.preview.rows.show([])
+        self.summary.setText("No links")
+        self._note([why])
+        self.show_problem(FabricError("this cannot be imported yet; the reasons are above"))
+
+    def _note(self, lines: list[str]) -> None:
+        self.notes.setPlainText("\n".join(lines))
+        self.notes.setVisible(bool(lines))
+
+    def _load_mapping(self) -> None:
+        if not (path := prompts.file_to_open(self, self._paths[0].parent, "Mapping (*.toml)")):
+            return
+        try:
+            mapping = columns.read_mapping(path)
+        except FabricError as error:
+            prompts.complain(self, "Cannot load the mapping", str(error))
+            return
+        self._layouts = layouts(self._grids, mapping)
+        self.sheet.setCurrentIndex(next((n for n, one in enumerate(self._layouts) if one), 0))
+        self._present()
+        self._read(mapping)
+
+    def _save_mapping(self) -> None:
+        if not (mapping := self._mapping()):
+            self._correct()
+            return
+        suggested = self._paths[0].with_name(f"{self._paths[0].stem}-mapping.toml")
+        try:
+            if path := prompts.file_to_write(self, "Save mapping", suggested, "Mapping"):
+                columns.save_mapping(mapping, path)
+        except FabricError as error:
+            prompts.complain(self, "Cannot save the mapping", str(error))
+
+    def carry_out(self) -> bool:
+        if not self._frame.files.may_discard():
+            return False
+        self._frame.document.load(self._design, saved=False)
+        if unplaced(self._design):
+            self._show_unplaced()
+            self._frame.workspace.show_view(self._frame.workspace.views["topology"])
+        return True
+
+
+def _grids(paths: list[Path]) -> list[Grid]:
+    """The sheets of a lone spreadsheet. Why a file cannot be read is for the job to say."""
+    with suppress(FabricError, OSError), waiting():
+        if len(paths) == 1 and paths[0].stat().st_size <= _MOST_MAPPED_BYTES:
+            source = open_source(paths[0])
+            return [] if isinstance(source, tuple) else [grid for grid in source if any(grid.rows)]
+    return []
