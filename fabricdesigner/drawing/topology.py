@@ -3,7 +3,8 @@ and the others hang below. Crowded tiers fold into blocks, so any size of cluste
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from math import ceil, sqrt
 from typing import NamedTuple
 
@@ -26,7 +27,8 @@ _MOST_LINES = 600  # between two tiers
 
 Point = tuple[float, float]
 Group = tuple[int, ...]  # devices that share their neighbours, such as the leaves of a unit
-Pairs = Iterable[tuple[int, int]]
+# Devices that are linked to the same ones above them, and those. Far fewer than the links.
+Fans = Sequence[tuple[Group, frozenset[int]]]
 
 
 class Bundle(NamedTuple):
@@ -38,22 +40,71 @@ class Bundle(NamedTuple):
     crowded: bool  # one of so many between its tiers that they are best painted faintly
 
 
+class Block(NamedTuple):
+    """A unit or a group."""
+
+    members: Group
+    frame: Rect
+    folded: bool  # onto several lines, and from afar into one box
+    tier: int  # a number of its own for each row of the picture
+    upright: bool  # its devices' names
+
+
 class Topology(NamedTuple):
     boxes: dict[int, Rect]  # by device
     bundles: list[Bundle]
     shapes: list[Shape]  # all but the bundles, which go underneath
     bounds: Rect
-
-
-class _Block(NamedTuple):
-    members: Group
-    frame: Rect
-    folded: bool
-    tier: int  # a number of its own for each row of the picture
+    blocks: Sequence[Block] = ()
 
 
 def topology(design: Design) -> Topology:
-    pairs = _linked_pairs(design)
+    chart = layout(design)
+    devices = [shape for block in chart.blocks for shape in opened(design, chart, block)]
+    return chart._replace(shapes=chart.shapes + devices)
+
+
+def opened(
+    design: Design, chart: Topology, block: Block, inks: Mapping[int, Ink] | None = None
+) -> list[Shape]:
+    shapes: list[Shape] = []
+    for key in block.members:
+        device, box = design.devices[key], chart.boxes[key]
+        long, short = (box.height, box.width) if block.upright else (box.width, box.height)
+        x, y, size = box.x + box.width / 2, box.y + box.height / 2, min(short * 0.66, 22)
+        fill = device_ink(device) if inks is None else inks.get(key, "rack.empty")
+        shapes += (
+            Rect(*box[:4], fill, "panel.line" if short > 12 else None),
+            Text(x, y, device.name, size, "text", "middle", long * 0.92, turned=block.upright),
+        )
+    return shapes
+
+
+def closed(design: Design, block: Block, inks: Mapping[int, Ink] | None = None) -> list[Shape]:
+    """One box that says what it holds. Given inks, it has a band for each."""
+    first, (x, y, width, height) = design.devices[block.members[0]], block.frame[:4]
+    shares = Counter(
+        device_ink(first) if inks is None else inks.get(key, "rack.empty") for key in block.members
+    )
+    shapes: list[Shape] = []
+    top = y
+    for ink, number in shares.items():
+        shapes.append(Rect(x, top, width, band := height * number / len(block.members), ink))
+        top += band
+    noun = first.role if first.role in ("node", *TIERS) else "host"
+    long, short = max(width, height), min(width, height)
+    words, size = counted(len(block.members), noun), min(short * 0.9, 22)
+    middle = x + width / 2, y + height / 2
+    return [
+        *shapes,
+        Rect(x, y, width, height, None, "panel.line"),
+        Text(*middle, words, size, "text", "middle", long * 0.95, turned=height > width),
+    ]
+
+
+def layout(design: Design) -> Topology:
+    """Its shapes leave out the devices, which `opened` or `closed` gives block by block."""
+    fans = _fans(design)
     tiers = _tiers(design)
     page = _Page(design)
     networks = sorted(tiers, key=lambda name: ((*NETWORKS, name).index(name), name))
@@ -66,14 +117,14 @@ def topology(design: Design) -> Topology:
         y += 50
     gap = _RISE / (max(len(first), 2) + (len(networks) > 1) * 2)
     for role in sorted(first, key=lambda role: -TIERS[role]):
-        y = page.tier(_switch_groups(design, first[role], pairs), y, plural(role)) + gap
-    if hosts := _host_groups(design, first.get("leaf", []), pairs):
+        y = page.tier(_switch_groups(design, first[role], fans), y, plural(role)) + gap
+    if hosts := _host_groups(design, first.get("leaf", []), fans):
         y = page.tier(hosts, y, "hosts", cell=_HOST_CELL)
-    y = _hang(page, {name: tiers[name] for name in networks[1:]}, pairs, y)
+    y = _hang(page, {name: tiers[name] for name in networks[1:]}, fans, y)
     if sites := [site for site in _of_kind(design, "site") if site.id not in page.boxes]:
         y = page.tier([_in_order(sites)], y + _HANGING_GAP / 2, "site")
     bounds = Rect(-150, -30, _WIDTH + 170, y + 60)
-    return Topology(page.boxes, _bundles(page, pairs), page.shapes, bounds)
+    return Topology(page.boxes, _bundles(page, fans), page.shapes, bounds, page.order)
 
 
 def joining(one: Rect, other: Rect, along: Point = (0.5, 0.5)) -> tuple[Point, Point]:
@@ -94,7 +145,8 @@ class _Page:
     def __init__(self, design: Design) -> None:
         self.design = design
         self.boxes: dict[int, Rect] = {}
-        self.blocks: dict[int, _Block] = {}  # by device
+        self.blocks: dict[int, Block] = {}  # by device
+        self.order: list[Block] = []
         self.shapes: list[Shape] = []
         self._tiers = 0
 
@@ -132,30 +184,20 @@ class _Page:
             frame = Rect(x, top, across * cell, ceil(len(group) / across) * step, "band", "rule")
             if len(group) > 1 and (lines > 1 or len(groups) > 1):
                 self.shapes.append(frame)
-            block = _Block(group, frame, lines > 1, self._tiers)
+            self.order.append(block := Block(group, frame, lines > 1, self._tiers, upright))
             for nth, device in enumerate(group):
                 down, along = divmod(nth, across)
                 corner = (x + along * cell + gap / 2, top + down * step + gap / 2)
-                self._device(device, Rect(*corner, cell - gap, step - gap), upright)
+                self.boxes[device] = Rect(*corner, cell - gap, step - gap)
                 self.blocks[device] = block
             x += (across + 0.45) * cell
         if caption:
             self.shapes.append(Text(-24, top + lines * step / 2, caption, 24, "text.soft", "end"))
         return top + lines * step
 
-    def _device(self, device_id: int, box: Rect, upright: bool) -> None:
-        device = self.design.devices[device_id]
-        self.boxes[device_id] = box
-        long, short = (box.height, box.width) if upright else (box.width, box.height)
-        x, y, size = box.x + box.width / 2, box.y + box.height / 2, min(short * 0.66, 22)
-        self.shapes += (
-            Rect(*box[:4], device_ink(device), "panel.line" if short > 12 else None),
-            Text(x, y, device.name, size, "text", "middle", long * 0.92, turned=upright),
-        )
-
 
 def _hang(
-    page: _Page, networks: dict[str, dict[str, list[Device]]], pairs: Pairs, top: float
+    page: _Page, networks: dict[str, dict[str, list[Device]]], fans: Fans, top: float
 ) -> float:
     """Set networks side by side under the hosts, leaves first, and return their lower edge."""
     shares = {name: sqrt(max(map(len, roles.values())) + 2) for name, roles in networks.items()}
@@ -163,7 +205,7 @@ def _hang(
     for name, roles in networks.items():
         width, y = _WIDTH * shares[name] / sum(shares.values()), top
         for role in sorted(roles, key=TIERS.__getitem__):
-            groups = _switch_groups(page.design, roles[role], pairs)
+            groups = _switch_groups(page.design, roles[role], fans)
             y = page.tier(groups, y + _HANGING_GAP, span=(left + 20, width - 40))
         if sites := [site for site in _of_kind(page.design, "site") if site.network == name]:
             y = page.tier([_in_order(sites)], y + _HANGING_GAP / 2, span=(left + 20, width - 40))
@@ -172,20 +214,22 @@ def _hang(
     return bottom
 
 
-def _linked_pairs(design: Design) -> list[tuple[int, int]]:
+def _fans(design: Design) -> Fans:
     """Switches' own management links are left out: they would cross the whole picture."""
     by_model = {
         key: {name for name, cage in model.cages.items() if not cage.bank.forwards}
         for key, model in design.catalog.devices.items()
+        if model.kind == "switch"
     }
-    managed = {device.id: by_model[device.model] for device in _of_kind(design, "switch")}
-    return list(
-        {
-            (link.a.device, link.z.device): None
-            for link in design.links.values()
-            if link.a.cage not in managed.get(link.a.device, ())
+    alike: dict[frozenset[int], list[int]] = {}
+    for key, links in design.device_links.items():
+        managed = by_model.get(design.devices[key].model, ())
+        above = {
+            link.z.device for link in links if link.a.device == key and link.a.cage not in managed
         }
-    )
+        if above:
+            alike.setdefault(frozenset(above), []).append(key)
+    return [(tuple(lower), above) for above, lower in alike.items()]
 
 
 def _of_kind(design: Design, kind: str) -> list[Device]:
@@ -204,20 +248,24 @@ def _in_order(devices: Iterable[Device]) -> Group:
     return tuple(d.id for d in sorted(devices, key=lambda d: (d.plane, not d.number, d.number)))
 
 
-def _switch_groups(design: Design, switches: list[Device], pairs: Pairs) -> list[Group]:
+def _switch_groups(design: Design, switches: list[Device], fans: Fans) -> list[Group]:
     """Switches belong together when they share something in the tier below."""
     own = {switch.id for switch in switches}
     roles = ("node",) if switches[0].role == "leaf" else tuple(TIERS)
     below = {d.id for d in design.devices.values() if d.role in roles} - own
-    return _grouped(_in_order(switches), [p for p in pairs if p[1] in own and p[0] in below])
+    shared = {above & own for lower, above in fans if not below.isdisjoint(lower)}
+    return _grouped(_in_order(switches), enumerate(shared))
 
 
-def _host_groups(design: Design, leaves: list[Device], pairs: Pairs) -> list[Group]:
+def _host_groups(design: Design, leaves: list[Device], fans: Fans) -> list[Group]:
     """Nodes by unit, then other hosts by role. Power and the like appear only once linked."""
-    above, linked = {leaf.id for leaf in leaves}, {lower for lower, _ in pairs}
+    above, linked = {leaf.id for leaf in leaves}, {key for lower, _ in fans for key in lower}
     nodes = _in_order(_of_kind(design, "node"))
     own = set(nodes)
-    groups = _grouped(nodes, [(z, a) for a, z in pairs if z in above and a in own])
+    units: dict[frozenset[int], list[int]] = {}
+    for lower, upper in fans:
+        units.setdefault(upper & above, []).extend(own.intersection(lower))
+    groups = _grouped(nodes, ((leaf, unit) for some, unit in units.items() for leaf in some))
     groups += [_in_order(_of_kind(design, kind)) for kind in ("manager", "storage", "service")]
     groups += [
         _in_order(device for device in _of_kind(design, kind) if device.id in linked)
@@ -226,12 +274,12 @@ def _host_groups(design: Design, leaves: list[Device], pairs: Pairs) -> list[Gro
     return [group for group in groups if group]
 
 
-def _grouped(members: Group, shared: Pairs) -> list[Group]:
-    """Join members that have a neighbour in common; `shared` is (neighbour, member)."""
+def _grouped(members: Group, shared: Iterable[tuple[int, Iterable[int]]]) -> list[Group]:
+    """Join members that have a neighbour in common; `shared` is (neighbour, members)."""
     sets = {member: [member] for member in members}
     first: dict[int, int] = {}
     attached = set()
-    for neighbour, member in shared:
+    for neighbour, member in ((key, one) for key, some in shared for one in some):
         attached.add(member)
         one, other = sets[first.setdefault(neighbour, member)], sets[member]
         if one is not other:
@@ -248,24 +296,35 @@ def _grouped(members: Group, shared: Pairs) -> list[Group]:
     ]
 
 
-def _bundles(page: _Page, pairs: Pairs) -> list[Bundle]:
-    between: dict[tuple[int, int], list[tuple[int, int]]] = {}
-    for lower, upper in pairs:
-        if lower in page.blocks and upper in page.blocks:
-            tiers = page.blocks[lower].tier, page.blocks[upper].tier
-            between.setdefault(tiers, []).append((lower, upper))
+def _bundles(page: _Page, fans: Fans) -> list[Bundle]:
+    tier = {key: block.tier for key, block in page.blocks.items()}
+
+    def by_tier(keys: Iterable[int]) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        for key in keys:
+            if key in tier:
+                found.setdefault(tier[key], []).append(key)
+        return found
+
+    between: dict[tuple[int, int], list[tuple[list[int], list[int]]]] = {}
+    for lower, upper in fans:
+        for (low, ones), (high, others) in product(by_tier(lower).items(), by_tier(upper).items()):
+            between.setdefault((low, high), []).append((ones, others))
     return [bundle for some in between.values() for bundle in _between_tiers(page, some)]
 
 
-def _between_tiers(page: _Page, pairs: list[tuple[int, int]]) -> list[Bundle]:
+def _between_tiers(page: _Page, fans: list[tuple[list[int], list[int]]]) -> list[Bundle]:
     """The finest lines that are few enough to read: to devices, or else to their blocks."""
     blocks, devices = page.blocks, page.design.devices
-    folded = blocks[pairs[0][0]].folded, blocks[pairs[0][1]].folded
+    folded = blocks[fans[0][0][0]].folded, blocks[fans[0][1][0]].folded
     for whole in (folded, (True, folded[1]), (True, True)):
-        ends = {
-            (blocks[a].members[0] if whole[0] else a, blocks[z].members[0] if whole[1] else z)
-            for a, z in pairs
-        }
+        ends: set[tuple[int, int]] = set()
+        for fan in fans:
+            ones, others = (
+                {blocks[key].members[0] for key in keys} if block else keys
+                for keys, block in zip(fan, whole, strict=True)
+            )
+            ends.update(product(ones, others))
         if len(ends) <= _MOST_LINES:
             break
     # A block spreads its lines along its edge, in the order of their far ends.

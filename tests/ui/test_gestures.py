@@ -117,7 +117,7 @@ def test_selected_racks_move_together_and_never_onto_another(two_racks):
     user.click(*user.pixel((800, 0)), CTRL)
     user.drag((0, 0), (-2000, 2000))
     assert (user.on_floor("A01"), user.on_floor("A02")) == ((-2000, 2000), (-1200, 2000))
-    assert user.document.history.undo_label == "Move racks"
+    assert user.document.history.undo_label == "Move 2 racks"
 
 
 def test_a_device_moves_to_another_rack(two_racks):

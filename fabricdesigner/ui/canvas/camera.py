@@ -1,6 +1,6 @@
 """Pan and zoom over a floor without edges."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
@@ -13,6 +13,7 @@ _ZOOM_PER_NOTCH = 1.25
 
 class Camera(QGraphicsView):
     most_scale = 8.0  # pixels to the millimetre; more would overflow Qt's scroll bars
+    moved = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,6 +48,7 @@ class Camera(QGraphicsView):
         self.centre, self.zoom, self.fitted = centre, self._allowed(zoom), False
         self.setTransform(QTransform.fromScale(self.zoom, self.zoom))
         self.centerOn(centre)
+        self.moved.emit()
 
     def frame(self, box: QRectF) -> None:
         room = self.viewport().size()
@@ -56,6 +58,17 @@ class Camera(QGraphicsView):
     def fit(self) -> None:
         self.frame(self.bounds())
         self.fitted = True
+
+    def reveal(self, box: QRectF) -> None:
+        """Pan no further than it takes to bring the box into view."""
+        margin = 2 * _MARGIN_PX / self.zoom
+        seen = self.seen().adjusted(margin, margin, -margin, -margin)
+        if box.width() > seen.width() or box.height() > seen.height():
+            box = QRectF(box.center(), box.center())
+        dx = max(box.right() - seen.right(), 0) + min(box.left() - seen.left(), 0)
+        dy = max(box.bottom() - seen.bottom(), 0) + min(box.top() - seen.top(), 0)
+        if (dx or dy) and not self.seen().contains(box):
+            self.look(self.centre + QPointF(dx, dy), self.zoom)
 
     def pan_by(self, pixels: QPointF) -> None:
         self.look(self.centre - pixels / self.zoom, self.zoom)
@@ -80,4 +93,4 @@ class Camera(QGraphicsView):
         if self.fitted:
             self.fit()
         else:
-            self.centerOn(self.centre)
+            self.look(self.centre, self.zoom)

@@ -1,18 +1,20 @@
 """Graphics items. Each is a whole dense layer, since every item costs a call into Python."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from time import thread_time
 from typing import Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from fabricdesigner.drawing.shapes import Shape
 from fabricdesigner.model.design import FLOOR_REACH_MM
 from fabricdesigner.ui.canvas.picture import Picture
 
 WORLD = QRectF(-FLOOR_REACH_MM, -FLOOR_REACH_MM, 2 * FLOOR_REACH_MM, 2 * FLOOR_REACH_MM)
 _MANY_TILES = 80
+_MOST_DETAILED = 400
+_DRAWING_S = 0.008  # of one frame; tiles that are left show as they were, until the next
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -43,39 +45,57 @@ class Tile(NamedTuple):
 class Tiles(Layer, Generic[Key]):
     """Racks. Each is drawn when first seen at a level of detail, and kept until it changes."""
 
-    def __init__(
-        self, shapes: Callable[[Key, int], Iterable[Shape]], details: Sequence[float] = ()
-    ) -> None:
+    def __init__(self, make: Callable[[Key, int], Picture], details: Sequence[float] = ()) -> None:
         """`details` holds the scales at which levels 1 and up begin."""
         super().__init__()
-        self._shapes = shapes
-        self._details = details
+        self.details = details
+        self.unfinished = False
+        self._make = make
         self._tiles: dict[Key, Tile] = {}
-        self._pictures: dict[tuple[Key, int], Picture] = {}
+        self._plain: dict[Key, Picture] = {}
+        self._detailed: dict[tuple[Key, int], Picture] = {}
+        self._last: dict[Key, Picture] = {}
         self._overview: Picture | None = None
 
-    def arrange(self, tiles: dict[Key, Tile]) -> None:
+    def arrange(self, tiles: dict[Key, Tile], afresh: bool = False) -> None:
         kept = {key for key, tile in tiles.items() if self._tiles.get(key) == tile}
-        if not len(kept) == len(tiles) == len(self._tiles):
+        self._last = {key: one for key, one in self._last.items() if key in kept}
+        if afresh or not len(kept) == len(tiles) == len(self._tiles):
             self._overview = None
-        self._pictures = {k: one for k, one in self._pictures.items() if k[0] in kept and not k[1]}
-        self._tiles = tiles
+        self._plain = {key: one for key, one in self._plain.items() if key in kept and not afresh}
+        self._tiles, self._detailed = tiles, {}
 
     def detail(self, scale: float) -> int:
-        return sum(scale >= least for least in self._details)
+        return sum(scale >= least for least in self.details)
 
     def draw(self, painter: QPainter, scale: float, seen: QRectF) -> None:
-        detail = self.detail(scale)
+        detail, self.unfinished = self.detail(scale), False
         visible = [key for key, tile in self._tiles.items() if seen.intersects(tile.box)]
-        if detail == 0 and len(visible) > max(_MANY_TILES, len(self._tiles) / 8):
+        if detail == 0 and len(visible) > max(_MANY_TILES, len(self._tiles) / 4):
             if self._overview is None:
-                self._overview = Picture.joined(self._picture(key, 0) for key in self._tiles)
+                self._overview = Picture.joined(map(self._plainest, self._tiles))
             self._overview.paint(painter, scale, seen)
             return
-        for key in visible:
-            self._picture(key, detail).paint(painter, scale, seen)
+        pictures = self._in_detail(visible, detail) if detail else map(self._plainest, visible)
+        for picture in pictures:
+            picture.paint(painter, scale, seen)
+        if self.unfinished:
+            QTimer.singleShot(0, self.scene(), self.scene().update)
 
-    def _picture(self, key: Key, detail: int) -> Picture:
-        if (key, detail) not in self._pictures:
-            self._pictures[key, detail] = Picture(self._shapes(key, detail))
-        return self._pictures[key, detail]
+    def _plainest(self, key: Key) -> Picture:
+        if key not in self._plain:
+            self._plain[key] = self._make(key, 0)
+        return self._plain[key]
+
+    def _in_detail(self, keys: list[Key], detail: int) -> list[Picture]:
+        if len(self._detailed) > _MOST_DETAILED + len(keys):
+            self._detailed, self._last = {}, {k: self._last[k] for k in keys if k in self._last}
+        until = thread_time() + _DRAWING_S
+        for key in sorted(keys, key=self._last.__contains__):
+            if (key, detail) not in self._detailed:
+                if thread_time() > until:
+                    self.unfinished = True
+                    continue
+                self._detailed[key, detail] = self._make(key, detail)
+            self._last[key] = self._detailed[key, detail]
+        return [self._last.get(key) or self._plainest(key) for key in keys]

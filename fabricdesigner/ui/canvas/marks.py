@@ -55,6 +55,7 @@ class Pick(NamedTuple):
 class Markings(QObject):
     changed = Signal()
     recoloured = Signal()
+    scheme_added = Signal()
     dismissed = Signal(str)  # the user closed this owner's highlights
 
     def __init__(self, document: Document) -> None:
@@ -83,6 +84,7 @@ class Markings(QObject):
 
     def add_scheme(self, scheme: Scheme) -> None:
         self.schemes[scheme.key] = scheme
+        self.scheme_added.emit()
         if self.scheme and self.scheme.key == scheme.key:
             self.colour_by(scheme.key)
 

@@ -88,6 +88,16 @@ class Picture:
         found.right, found.bottom = max(found.right, right), max(found.bottom, bottom)
         return found
 
+    def copy_at(self, dx: float, dy: float, texts: Iterable[Text] = ()) -> "Picture":
+        """Its boxes and lines elsewhere, under other words: much quicker than making it anew."""
+        copy = Picture(texts)
+        for batch in self._batches:
+            copy._batches.append(moved := _Batch(batch.style))
+            moved.thinnest = batch.thinnest
+            moved.rects = [rect.translated(dx, dy) for rect in batch.rects]
+            moved.lines = [line.translated(dx, dy) for line in batch.lines]
+        return copy
+
     @classmethod
     def joined(cls, pictures: Iterable["Picture"]) -> "Picture":
         """One picture of many that do not overlap. Each keeps its own order of styles."""

@@ -1,7 +1,8 @@
 """Mounting devices, and moving them within and between racks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
+from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF
 
 from fabricdesigner.basics.errors import FabricError
@@ -10,6 +11,7 @@ from fabricdesigner.catalog.devices import DeviceType
 from fabricdesigner.model.design import Design, Mount, Ref
 from fabricdesigner.model.edits.devices import add_device, check_mount, move_devices
 from fabricdesigner.model.loads import rack_load
+from fabricdesigner.model.positions import in_the_way
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.gestures.gesture import EditGesture
 from fabricdesigner.ui.gestures.snapping import nearest_mount, next_mount
@@ -20,6 +22,13 @@ NO_RACK = "equipment goes in a rack; drop it on one"
 
 # A view's answer to "where would this land?": the mount, and the boxes that show it.
 Finder = Callable[[QPointF, DeviceType], tuple[Mount, list[QRectF]]]
+
+
+def _where(design: Design, mount: Mount, model: DeviceType) -> str:
+    side = f"{mount.side} as seen from the front"
+    if model.is_vertical:
+        return f"{design.racks[mount.rack].name}, 0U place {mount.position + 1}, {side}"
+    return place(design, mount, model) + f", {side}" * bool(mount.side)
 
 
 class PlaceDevice(EditGesture):
@@ -38,7 +47,7 @@ class PlaceDevice(EditGesture):
         else:
             self._mount = next_mount(design, model, self._selected_racks(design))
         check_mount(design, self._mount, model)
-        hint = f"{model.name} in {place(design, self._mount, model)}"
+        hint = f"{model.name} in {_where(design, self._mount, model)}"
         limit_w = design.racks[self._mount.rack].limit_w
         if rack_load(design, self._mount.rack).power_w + model.power_w > limit_w:
             hint += f"\nThat is over the rack's limit of {kilowatts(limit_w)}"
@@ -60,6 +69,7 @@ class MoveDevices(EditGesture):
     """Selected devices in the held one's rack travel with it."""
 
     scrolls = True
+    clears_view = True
 
     def __init__(self, document: Document, wall: RackWall, held: int, at: QPointF) -> None:
         super().__init__(document)
@@ -84,16 +94,26 @@ class MoveDevices(EditGesture):
         wanted = self._wall.mount_at(at, model, self._grip)
         if wanted is None:
             raise FabricError(NO_RACK)
-        to = nearest_mount(design, wanted, model, self._moved)
+        # It keeps its face, unless only the other would let it stand behind a shallow device.
+        kept = replace(wanted, face=self._from.face)
+        behind = in_the_way(design, kept, model, self._moved) and not in_the_way(
+            design, wanted, model, self._moved
+        )
+        to = nearest_mount(design, wanted if behind else kept, model, self._moved)
+        rise = 0 if model.is_vertical else to.position - self._from.position
         self._mounts = {
-            device: Mount(to.rack, old.position + to.position - self._from.position, old.face)
-            for device, old in self._moved.items()
-        }
+            key: replace(old, rack=to.rack, position=old.position + rise * upright)
+            for key, old in self._moved.items()
+            for upright in [not design.device_type(key).is_vertical]
+        } | {self._held.id: to}
         for device, mount in self._mounts.items():
             self.landing += self._wall.mount_boxes(mount, design.device_type(device))
         for device, mount in self._mounts.items():
             check_mount(design, mount, design.device_type(device), self._moved)
-        return f"{self._held.name} to {place(design, to, model)}"
+        return f"{self._held.name} to {_where(design, to, model)}"
+
+    def outcome(self) -> tuple[Design, Collection[int]]:
+        return move_devices(self.document.design, self._mounts), self._mounts
 
     def land(self) -> None:
         label = "Move devices" if len(self._mounts) > 1 else f"Move {self._held.name}"

@@ -1,8 +1,11 @@
 """The life of a gesture: it is moved, painted, and then finished or simply dropped."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from collections.abc import Collection
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 
 from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.model.design import Design
 from fabricdesigner.ui import theme
 from fabricdesigner.ui.canvas.overlay import Overlay
 from fabricdesigner.ui.document import Document
@@ -14,11 +17,17 @@ class Gesture:
     cursor = Qt.CursorShape.ClosedHandCursor
     scrolls = False  # whether the view follows the pointer past its edge
     clears_view = False  # whether the selection's links would be in its way
+    holds_view = True  # whether the view stays as it is when the edit is made
     hint = ""  # beside the pointer: what would happen
     refusal = ""  # or why it cannot
+    forecast = ""  # the cables that would change, once they have been solved
 
     def move(self, at: QPointF) -> None:
         raise NotImplementedError
+
+    def outcome(self) -> tuple[Design, Collection[int]] | None:
+        """The design as it would be, and the devices whose cables that touches."""
+        return None
 
     def finish(self) -> None:
         """Called when the button is released."""
@@ -33,6 +42,7 @@ class EditGesture(Gesture):
     def __init__(self, document: Document) -> None:
         self.document = document
         self.landing: list[QRectF] = []
+        self.guides: list[QLineF] = []
 
     def aim(self, at: QPointF) -> str:
         """Set `landing` and return the hint, or raise a FabricError."""
@@ -43,7 +53,7 @@ class EditGesture(Gesture):
         raise NotImplementedError
 
     def move(self, at: QPointF) -> None:
-        self.landing = []
+        self.landing, self.guides = [], []
         try:
             self.hint, self.refusal = self.aim(at), ""
         except FabricError as error:
@@ -60,4 +70,5 @@ class EditGesture(Gesture):
         return theme.current().error if self.refusal else theme.current().good
 
     def paint(self, overlay: Overlay) -> None:
+        overlay.guides(self.guides)
         overlay.boxes(self.landing, self.colour, opacity=90)

@@ -6,21 +6,23 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidget, QTreeWidgetItem
 
+from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import counted, kilowatts, natural, number
 from fabricdesigner.catalog.catalog import Catalog
-from fabricdesigner.catalog.devices import DeviceType, Kind
+from fabricdesigner.catalog.devices import Kind
 from fabricdesigner.catalog.racks import RackType
-from fabricdesigner.ui import theme
+from fabricdesigner.ui import prompts, theme
 from fabricdesigner.ui.canvas.canvas import Canvas
 from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.editing import library
 from fabricdesigner.ui.gestures.devices import PlaceDevice
+from fabricdesigner.ui.gestures.gesture import Gesture
 from fabricdesigner.ui.gestures.racks import AppendRack
+from fabricdesigner.ui.gestures.stamps import Model, PlaceStamp, Stamp
 from fabricdesigner.ui.icons import icon
 from fabricdesigner.ui.widgets import Panel, column, row, tooltip
 
-Model = RackType | DeviceType
-
-_OTHER_KINDS: tuple[Kind, ...] = ("manager", "storage", "service", "pdu", "other")
+_OTHER_KINDS: tuple[Kind, ...] = ("manager", "storage", "service", "pdu", "panel", "other")
 
 
 def _shelves(catalog: Catalog) -> Iterator[tuple[str, str, Sequence[Model]]]:
@@ -29,12 +31,18 @@ def _shelves(catalog: Catalog) -> Iterator[tuple[str, str, Sequence[Model]]]:
     yield "GPU nodes", "node", list(catalog.of_kind("node").values())
     yield "InfiniBand switches", "switch", [s for s in switches if s.protocol == "infiniband"]
     yield "Ethernet switches", "switch", [s for s in switches if s.protocol != "infiniband"]
+    racks, units = library.shipped(catalog)
+    yield "Filled racks", "rack", racks
+    yield "Scalable units", "floor", units
+    yield "Saved by you", "floor", library.own()
     yield "Rack-scale systems", "rack", list(catalog.systems.values())
     others = [model for kind in _OTHER_KINDS for model in catalog.of_kind(kind).values()]
     yield "Other equipment", "equipment", others
 
 
 def _about(model: Model) -> str:
+    if isinstance(model, Stamp):
+        return f"{model.name}\n{model.about}"
     figures = [f"{number(model.height_u)}U"]
     if isinstance(model, RackType):
         figures.append(f"{model.width_mm} × {model.depth_mm} mm")
@@ -64,9 +72,20 @@ class Shelves(QTreeWidget):
         self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         self.setAutoScroll(False)
         self.currentItemChanged.connect(self._follow_keyboard)
+        self._stamps: dict[str, Stamp] = {}
+        self._sought = ""
+        self.restock()
+        document.catalog_changed.connect(self.restock)
+
+    def restock(self, showing: str = "") -> None:
+        self._signs, self.entries, self._stamps = [], {}, {}
+        self.clear()
         bold = self.font()
         bold.setBold(True)
-        for title, sign, models in _shelves(document.catalog):
+        for title, sign, models in _shelves(self._document.catalog):
+            if not models:
+                continue
+            self._stamps |= {one.key: one for one in models if isinstance(one, Stamp)}
             shelf = QTreeWidgetItem(self, [title])
             shelf.setFont(0, bold)
             for model in sorted(models, key=lambda model: natural(model.name)):
@@ -76,12 +95,16 @@ class Shelves(QTreeWidget):
                 self._signs.append((item, sign))
         self.expandAll()
         self.colour_icons()
+        self.narrow_to(self._sought)
+        if showing in self.entries:
+            self.scrollToItem(self.entries[showing])
 
     def colour_icons(self) -> None:
         for item, sign in self._signs:
             item.setIcon(0, icon(sign, theme.current().muted))
 
     def narrow_to(self, text: str) -> None:
+        self._sought = text
         shelves: dict[QTreeWidgetItem, bool] = {}
         for key, item in self.entries.items():
             shelf = item.parent()
@@ -98,16 +121,19 @@ class Shelves(QTreeWidget):
 
     def _model(self, item: QTreeWidgetItem | None) -> Model | None:
         key, offered = item and item.data(0, Qt.ItemDataRole.UserRole), self._document.offered
-        return offered.racks.get(key or "") or offered.devices.get(key or "")
+        key = key or ""
+        return self._stamps.get(key) or offered.racks.get(key) or offered.devices.get(key)
 
     def _add(self, model: Model) -> None:
         """Without a drag, it goes to the next free place."""
         document = self._document
-        gesture = (
-            AppendRack(document, model)
-            if isinstance(model, RackType)
-            else PlaceDevice(document, model)
-        )
+        gesture: Gesture
+        if isinstance(model, Stamp):
+            gesture = PlaceStamp(document, model, on_floor=False)
+        elif isinstance(model, RackType):
+            gesture = AppendRack(document, model)
+        else:
+            gesture = PlaceDevice(document, model)
         gesture.move(QPointF())
         gesture.finish()
 
@@ -155,12 +181,40 @@ class Shelves(QTreeWidget):
         if model := self._model(self.itemAt(event.position().toPoint())):
             self._add(model)
 
+    def event(self, event: QEvent) -> bool:
+        """Del on one of the user's own takes it off the palette, and deletes nothing else."""
+        if event.type() == QEvent.Type.ShortcutOverride and self._discarding(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _discarding(self, event: QEvent) -> Stamp | None:
+        model = self._model(self.currentItem())
+        deleting = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Delete
+        return (
+            model
+            if deleting and isinstance(model, Stamp) and model.key.startswith("own/")
+            else None
+        )
+
+    def _discard(self, stamp: Stamp) -> None:
+        if prompts.ask(
+            self, "Remove", f"Take “{stamp.name}” off the palette for good?", ["Remove"]
+        ):
+            try:
+                library.discard(stamp)
+            except FabricError as error:
+                self._document.refused.emit(str(error))
+            self.restock()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         model = self._model(self.currentItem())
         if event.key() == Qt.Key.Key_Escape:
             self._let_go()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and model:
             self._add(model)
+        elif stamp := self._discarding(event):
+            self._discard(stamp)
         else:
             super().keyPressEvent(event)
 

@@ -29,7 +29,7 @@ class RackWall:
         self.faces = faces
         self.sheets: dict[Sheet, QRectF] = {}
         self.bounds = QRectF()
-        racks = sorted(design.racks, key=lambda rack: natural(design.racks[rack].name))
+        self.order = racks = sorted(design.racks, key=lambda rack: natural(design.racks[rack].name))
         sizes = {rack: elevation.elevation_size(design, rack) for rack in racks}
         if not racks:
             return
@@ -74,6 +74,22 @@ class RackWall:
         box = to_qt(elevation.cage_box(self.design, device, model.cages[name]))
         return box.translated(sheet.topLeft())
 
+    def shows(self, device_id: int, cage: str) -> bool:
+        mount, cages = (
+            self.design.devices[device_id].mount,
+            self.design.device_type(device_id).cages,
+        )
+        return mount is not None and cage_face(mount, cages[cage]) in self.faces
+
+    def devices_within(self, box: QRectF) -> list[Device]:
+        racks = {rack for (rack, _), sheet in self.sheets.items() if box.intersects(sheet)}
+        return [
+            device
+            for rack in racks
+            for device in self.design.rack_devices[rack]
+            if any(map(box.intersects, self.device_boxes(device)))
+        ]
+
     def port_box(self, end: End, gbps: int) -> QRectF:
         box = self.cage_box(end.device, end.cage)
         mode = self.design.device_type(end.device).cages[end.cage].mode(end.lanes, gbps)
@@ -83,8 +99,8 @@ class RackWall:
 
     def device_at(self, at: QPointF) -> Device | None:
         if sheet := self.sheet_at(at):
-            for device in self.design.rack_devices[sheet[0]]:
-                if any(box.contains(at) for box in self.device_boxes(device)):
+            for device in reversed(elevation.devices_seen(self.design, *sheet)):
+                if self.device_boxes(device)[self.faces.index(sheet[1])].contains(at):
                     return device
         return None
 
@@ -95,7 +111,7 @@ class RackWall:
             return None
         for cage in self.design.device_type(device.id).cages.values():
             box = self.cage_box(device.id, cage.name)
-            if box.contains(at) and cage_face(device.mount, cage) in self.faces:
+            if box.contains(at) and self.shows(device.id, cage.name):
                 lanes = max((mode.ports * mode.lanes for mode in cage.bank.modes), default=1)
                 lane = int((at.x() - box.x()) / box.width() * lanes)
                 return Spot(device.id, cage.name, min(lane, lanes - 1))
@@ -106,6 +122,6 @@ class RackWall:
         sheet = self.sheet_at(at)
         if sheet is None:
             return None
-        y_mm = at.y() - grip_mm - self.sheets[sheet].top()
-        position = elevation.position_at(self.design, sheet[0], y_mm, model)
-        return Mount(sheet[0], position, model.usual_face)
+        within = at - self.sheets[sheet].topLeft()
+        rack, face = sheet
+        return elevation.mount_at(self.design, rack, within.x(), within.y() - grip_mm, model, face)

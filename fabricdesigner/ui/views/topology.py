@@ -1,68 +1,126 @@
-"""The Topology view: tiers and rails."""
+"""The Topology view: tiers and rails. Units fold from afar, and bundles open when selected."""
 
-from math import hypot
+from collections import Counter
+from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import QPointF, QRectF
+from msgspec.structs import replace
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from fabricdesigner.catalog.devices import DeviceType
 from fabricdesigner.catalog.racks import RackType
-from fabricdesigner.drawing.shapes import Rect
-from fabricdesigner.drawing.topology import Bundle, Topology, joining, link_ink, topology
-from fabricdesigner.model.design import Design, Ref
+from fabricdesigner.drawing import topology as charts
+from fabricdesigner.drawing.shapes import Line, Rect
+from fabricdesigner.drawing.topology import Block, Bundle, Group, Topology
+from fabricdesigner.model.design import Design, Link, Ref, cable_label
 from fabricdesigner.ui.canvas.canvas import Canvas
-from fabricdesigner.ui.canvas.layers import Layer
-from fabricdesigner.ui.canvas.overlay import Marks
+from fabricdesigner.ui.canvas.layers import Layer, Tile, Tiles
+from fabricdesigner.ui.canvas.overlay import Marks, distance
 from fabricdesigner.ui.canvas.picture import Picture, to_qt
 from fabricdesigner.ui.document import Document
-from fabricdesigner.ui.gestures.devices import PlaceDevice
 from fabricdesigner.ui.gestures.gesture import Gesture
 from fabricdesigner.ui.gestures.racks import AppendRack
+from fabricdesigner.ui.gestures.stamps import Model, PlaceStamp, RackAndWire, Stamp
 
 _REACH_PX = 4
+_OPEN_PX = 6  # a block opens once its devices are this tall
+_MOST_LABELLED = 32
+_MOST_OPENED = 300  # beyond so many cables, one line stands for each pair of devices
 
 
 class TopologyView(Canvas):
-    tip = "Click a device to see its links, or a line to select the links that it stands for"
+    tip = "Click a line to open it into its cables · drop a node here to rack and wire it"
     least_span = 900
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._design = document.design
         self.chart = Topology({}, [], [], Rect(0, 0, 1, 1))
-        self._crowded, self._sparse, self._devices = Layer(), Layer(), Layer()
-        self.add_layers(self._crowded, self._sparse, self._devices)
+        self.cables: dict[int, QLineF] = {}  # the selection's, by link
+        self._crowded, self._sparse, self._frames = Layer(), Layer(), Layer()
+        self._blocks = Tiles(self._picture)
+        self.add_layers(self._crowded, self._sparse, self._frames, self._blocks)
         document.selected.connect(self._fade)
+        self.markings.changed.connect(self._fade)
 
     def rebuild(self, design: Design, before: Design | None) -> None:
-        self._design = design
-        if before and before.devices is design.devices and before.links is design.links:
+        charted, self._design = self._design, design
+        if not self.chart.boxes or not _alike(charted, design):
+            self.chart = charts.layout(design)
+        elif before:
             return
-        self.chart = topology(design)
         for layer, crowded in ((self._crowded, True), (self._sparse, False)):
-            lines = (one.line for one in self.chart.bundles if one.crowded == crowded)
-            layer.picture = Picture(lines, any_order=True)
-        self._devices.picture = Picture(self.chart.shapes)
+            layer.picture = Picture(self._lines(crowded), any_order=True)
+        self._frames.picture = Picture(self.chart.shapes)
+        blocks = self.chart.blocks
+        heights = [self.chart.boxes[one.members[0]].height for one in blocks if one.folded]
+        self._blocks.details = sorted({_OPEN_PX / height for height in heights})
+        self._blocks.arrange(
+            {nth: Tile(to_qt(one.frame), one.members) for nth, one in enumerate(blocks)},
+            afresh=True,
+        )
         self._fade()
 
+    def _lines(self, crowded: bool) -> list[Line]:
+        bundles = [one for one in self.chart.bundles if one.crowded == crowded]
+        if self.colouring is None or not self.colouring.links:
+            return [one.line for one in bundles]
+        inks = [ink for ink, _ in self.colouring.legend]
+        ranks, coloured = {ink: nth for nth, ink in enumerate(inks)}, self.colouring.links
+        worst: dict[Group, dict[int, int]] = {one.lower: {} for one in bundles}
+        for lower, found in worst.items():
+            links = (link for key in lower for link in self._design.device_links[key])
+            for upper, ink in {(link.z.device, coloured.get(link.id, "")) for link in links}:
+                found[upper] = max(found.get(upper, -1), ranks.get(ink, -1))
+        inks.append("rule")
+        return [
+            one.line._replace(stroke=inks[max(worst[one.lower].get(key, -1) for key in one.upper)])
+            for one in bundles
+        ]
+
+    def is_closed(self, block: Block, detail: int | None = None) -> bool:
+        detail = self._blocks.detail(self.zoom) if detail is None else detail
+        opens_at = _OPEN_PX / self.chart.boxes[block.members[0]].height
+        return block.folded and opens_at not in self._blocks.details[:detail]
+
+    def _picture(self, nth: int, detail: int) -> Picture:
+        block, inks = self.chart.blocks[nth], self.colouring.devices if self.colouring else None
+        if self.is_closed(block, detail):
+            return Picture(charts.closed(self._design, block, inks))
+        return Picture(charts.opened(self._design, self.chart, block, inks))
+
     def _fade(self) -> None:
-        """Many lines are painted faintly, and fainter still behind those that are selected."""
-        marked = any(ref.kind in ("device", "link") for ref in self.document.selection)
+        """Many lines are painted faintly, and fainter still behind those that are marked."""
+        marked = bool(self.markings.highlights) or any(
+            ref.kind in ("device", "link") for ref in self.document.selection
+        )
         self._crowded.setOpacity(0.1 if marked else 0.34)
         self._sparse.setOpacity(0.3 if marked else 1)
 
     def bounds(self) -> QRectF:
         return to_qt(self.chart.bounds)
 
+    def outlines(self) -> list[QRectF]:
+        return [to_qt(block.frame) for block in self.chart.blocks]
+
     def emptiness(self) -> tuple[str, str] | None:
         if self.chart.boxes:
             return None
-        return "Nothing to connect yet", "Put GPU nodes and switches in racks, then press Wire."
+        return "Nothing to connect yet", "Drop GPU nodes and switches here, then press Wire."
 
     def refs_at(self, at: QPointF) -> list[Ref]:
-        if devices := self.refs_within(QRectF(at.x(), at.y(), 0, 0)):
-            return devices
-        nearest = min(self.chart.bundles, key=lambda one: _distance(one, at), default=None)
-        if nearest is None or _distance(nearest, at) * self.zoom > _REACH_PX:
+        for block in (one for one in self.chart.blocks if to_qt(one.frame).contains(at)):
+            boxes = self.chart.boxes
+            if self.is_closed(block) and not self.markings.picking:
+                return [Ref("device", key) for key in block.members]
+            gaps = {key: QLineF(to_qt(boxes[key]).center(), at).length() for key in block.members}
+            inside = [key for key in block.members if to_qt(boxes[key]).contains(at)]
+            return [Ref("device", min(inside or gaps, key=gaps.__getitem__))]
+        reach = _REACH_PX / self.zoom
+        cables = self.cables if self.marks.lines else {}
+        cable = min(cables, key=lambda key: distance(cables[key], at), default=None)
+        if cable is not None and distance(cables[cable], at) <= reach:
+            return [Ref("link", cable)]
+        nearest = min(self.chart.bundles, key=lambda one: distance(_line(one), at), default=None)
+        if nearest is None or distance(_line(nearest), at) > reach:
             return []
         upper = set(nearest.upper)
         return [
@@ -80,27 +138,69 @@ class TopologyView(Canvas):
             if left - its.width <= its.x <= right and top - its.height <= its.y <= bottom
         ]
 
-    def mark(self, marks: Marks) -> None:
-        design, boxes, document = self._design, self.chart.boxes, self.document
-        devices = set(document.selected_ids("device"))
-        for rack in document.selected_ids("rack"):
-            devices.update(device.id for device in design.rack_devices[rack])
-        for link in (design.links[one] for one in document.selected_ids("link")):
-            devices.update((link.a.device, link.z.device))
-        marks.boxes.extend(to_qt(boxes[device]) for device in devices if device in boxes)
-        for a, z in {(link.a.device, link.z.device) for link in self.marked_links()}:
-            if a in boxes and z in boxes:
-                points = [QPointF(*point) for point in joining(boxes[a], boxes[z])]
-                marks.add_line(points, link_ink(design.devices[a], design.devices[z]))
+    def boxes_of(self, refs: Collection[Ref]) -> list[QRectF]:
+        design, boxes, devices = self._design, self.chart.boxes, set[int]()
+        for kind, key in refs:
+            if kind == "device":
+                devices.add(key)
+            elif kind == "rack":
+                devices.update(device.id for device in design.rack_devices[key])
+            elif kind == "link":
+                devices.update((design.links[key].a.device, design.links[key].z.device))
+        whole = [one for one in self.chart.blocks if one.folded and devices.issuperset(one.members)]
+        devices.difference_update(*(block.members for block in whole))
+        found = [block.frame for block in whole] + [boxes[key] for key in devices if key in boxes]
+        return [to_qt(box) for box in found]
 
-    def gesture_for(self, model: RackType | DeviceType) -> Gesture:
+    def trace(self, marks: Marks, links: Sequence[Link]) -> None:
+        """Cables between the same two devices lie side by side."""
+        devices, boxes, figures = self._design.devices, self.chart.boxes, self.document.figures
+        inks = self.colouring.links if self.colouring else {}
+        links = [link for link in links if link.a.device in boxes and link.z.device in boxes]
+        if len(links) > _MOST_OPENED:
+            links = list({(link.a.device, link.z.device): link for link in links}.values())
+        totals = Counter((link.a.device, link.z.device) for link in links)
+        seen, cables = Counter[tuple[int, int]](), {}
+        for nth, link in enumerate(links):
+            a, z = pair = link.a.device, link.z.device
+            seen[pair] += 1
+            along = (seen[pair] - 0.5) / totals[pair]
+            start, end = (QPointF(*at) for at in charts.joining(boxes[a], boxes[z], (along, along)))
+            marks.add_line(
+                [start, end], inks.get(link.id) or charts.link_ink(devices[a], devices[z])
+            )
+            cables[link.id] = line = QLineF(start, end)
+            chosen = Ref("link", link.id) in self.document.selection and not marks.ink
+            result = figures.analysis.link(link.id) if figures and chosen else None
+            if result and len(links) <= _MOST_LABELLED:
+                at = line.pointAt(0.15 + 0.7 * (nth + 0.5) / len(links))
+                marks.labels.append((at, cable_label(result.cable)))
+        if not marks.ink:
+            self.cables = cables
+
+    def open_selection(self) -> None:
+        """A folded block is zoomed into until it opens."""
+        self.seek_selection()
+        if self.zoom < (opens_at := max(self._blocks.details, default=0)):
+            self.look(self.centre, opens_at * 1.5)
+
+    def gesture_for(self, model: Model) -> Gesture:
+        if isinstance(model, Stamp):
+            return PlaceStamp(self.document, model, on_floor=False)
         if isinstance(model, RackType):
             return AppendRack(self.document, model)
-        return PlaceDevice(self.document, model)
+        return RackAndWire(self.document, model)
 
 
-def _distance(bundle: Bundle, at: QPointF) -> float:
-    (x1, y1), (x2, y2) = bundle.line.points
-    dx, dy, px, py = x2 - x1, y2 - y1, at.x() - x1, at.y() - y1
-    along = min(max((px * dx + py * dy) / (dx * dx + dy * dy or 1), 0), 1)
-    return hypot(px - along * dx, py - along * dy)
+def _alike(one: Design, other: Design) -> bool:
+    """Whether two designs differ at most in where things stand."""
+    if one.links is not other.links or one.devices.keys() != other.devices.keys():
+        return False
+    return all(
+        old is new or replace(old, mount=new.mount) == new
+        for old, new in zip(one.devices.values(), other.devices.values(), strict=True)
+    )
+
+
+def _line(bundle: Bundle) -> QLineF:
+    return QLineF(*bundle.line.points[0], *bundle.line.points[1])

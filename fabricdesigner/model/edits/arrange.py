@@ -1,0 +1,148 @@
+"""Shifting, turning, lining up and spacing out what stands on the floor."""
+
+from collections.abc import Collection, Iterable
+from typing import Literal, TypeVar
+
+from msgspec.structs import replace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.model.design import Design, Facing, Hall, Obstacle, Ref, Tray
+from fabricdesigner.model.edits.racks import check_floor_space, move_racks
+from fabricdesigner.model.edits.room import put_hall, put_obstacle, put_trays
+from fabricdesigner.model.positions import Box, box_of, footprint
+from fabricdesigner.model.trays import Point, nearest_point
+
+Edge = Literal["left", "top", "right", "bottom"]
+Area = TypeVar("Area", Hall, Obstacle)
+
+FLOOR_KINDS = ("rack", "tray", "hall", "obstacle")
+_CLOCKWISE: dict[Facing, Facing] = {
+    "north": "east",
+    "east": "south",
+    "south": "west",
+    "west": "north",
+}
+
+
+def ids_of(refs: Iterable[Ref], kind: str) -> list[int]:
+    return sorted(ref.id for ref in refs if ref.kind == kind)
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def shifted_box(box: Box, dx: int, dy: int) -> Box:
+    return Box(box.left + dx, box.top + dy, box.right + dx, box.bottom + dy)
+
+
+def with_box(area: Area, box: Box) -> Area:
+    return replace(area, left_mm=box.left, top_mm=box.top, right_mm=box.right, bottom_mm=box.bottom)
+
+
+def tray_ends(tray: Tray) -> tuple[Point, Point]:
+    return (tray.x1_mm, tray.y1_mm), (tray.x2_mm, tray.y2_mm)
+
+
+def with_ends(tray: Tray, start: Point, end: Point) -> Tray:
+    return replace(tray, x1_mm=start[0], y1_mm=start[1], x2_mm=end[0], y2_mm=end[1])
+
+
+def shift(design: Design, refs: Collection[Ref], dx: int, dy: int) -> Design:
+    """Racks and parts of the room move as one. Trays that end on a moved tray stay joined to it."""
+    if not (dx or dy):
+        return design
+    halls, obstacles = (
+        {
+            key: with_box(areas[key], shifted_box(box_of(areas[key]), dx, dy))
+            for key in ids_of(refs, kind)
+        }
+        for kind in ("hall", "obstacle")
+        for areas in [getattr(design, kind + "s")]
+    )
+    if halls or obstacles:
+        design = replace(design, halls=design.halls | halls, obstacles=design.obstacles | obstacles)
+    racks = [design.racks[key] for key in ids_of(refs, "rack")]
+    design = move_racks(design, {rack.id: (rack.x_mm + dx, rack.y_mm + dy) for rack in racks})
+    # Each is checked only once all have moved, so that none is in another's way.
+    for hall in halls.values():
+        put_hall(design, hall)
+    for obstacle in obstacles.values():
+        put_obstacle(design, obstacle)
+    return put_trays(design, shifted_trays(design, ids_of(refs, "tray"), dx, dy))
+
+
+def shifted_trays(design: Design, ids: Collection[int], dx: int, dy: int) -> dict[int, Tray]:
+    """The trays that move, and those that stretch to follow them."""
+    runs = [design.trays[key] for key in ids if not design.trays[key].length_mm]
+    changed = {}
+    for tray in design.trays.values() if ids else ():
+        free = tray.id in ids or tray.length_mm
+        by = (dx, dy) if free else (dx, 0) if tray.y1_mm == tray.y2_mm else (0, dy)
+        start, end = (
+            (x + by[0], y + by[1])
+            if tray.id in ids or any(nearest_point(run, x, y) == (x, y) for run in runs)
+            else (x, y)
+            for x, y in tray_ends(tray)
+        )
+        if start != end and (start, end) != tray_ends(tray):
+            changed[tray.id] = with_ends(tray, start, end)
+    return changed
+
+
+def quarter_turn(design: Design, rack_ids: Collection[int]) -> Design:
+    """Clockwise about their common middle, so that a row stays a row."""
+    racks = [design.racks[key] for key in rack_ids]
+    for rack in (rack for rack in racks if rack.existing):
+        raise FabricError(f"rack {rack.name} is already installed, and cannot move")
+    x, y = (
+        sum(along) // len(racks) for along in zip(*((r.x_mm, r.y_mm) for r in racks), strict=True)
+    )
+    turned = {
+        rack.id: replace(
+            rack, x_mm=x - (rack.y_mm - y), y_mm=y + rack.x_mm - x, facing=_CLOCKWISE[rack.facing]
+        )
+        for rack in racks
+    }
+    for rack in turned.values():
+        check_floor_space(design, footprint(design, rack), turned)
+    return replace(design, racks=design.racks | turned)
+
+
+def align(design: Design, rack_ids: Collection[int], edge: Edge) -> Design:
+    """With the rack that lies furthest that way; or with an installed one, which cannot move."""
+    edges = {key: getattr(footprint(design, design.racks[key]), edge) for key in rack_ids}
+    fixed = [at for key, at in edges.items() if design.racks[key].existing]
+    line = (min if edge in ("left", "top") else max)(fixed or edges.values())
+    return _slide(design, {key: line - at for key, at in edges.items()}, edge in ("left", "right"))
+
+
+def distribute(design: Design, rack_ids: Collection[int], gap_mm: int | None = None) -> Design:
+    """Along the way in which they are spread. With no gap given, the outer two stay."""
+    racks = [design.racks[key] for key in rack_ids]
+    xs, ys = [rack.x_mm for rack in racks], [rack.y_mm for rack in racks]
+    along_x = max(xs) - min(xs) >= max(ys) - min(ys)
+    boxes = {rack.id: footprint(design, rack) for rack in racks}
+    spans = sorted(
+        (box.left, box.right, key) if along_x else (box.top, box.bottom, key)
+        for key, box in boxes.items()
+    )
+    spare = spans[-1][1] - spans[0][0] - sum(far - near for near, far, _ in spans)
+    gap = spare / max(len(spans) - 1, 1) if gap_mm is None else gap_mm
+    at, steps = float(spans[0][0]), {}
+    for near, far, key in spans:
+        steps[key] = round(at) - near
+        at += far - near + gap
+    return _slide(design, steps, along_x)
+
+
+def _slide(design: Design, steps: dict[int, int], along_x: bool) -> Design:
+    racks = design.racks
+    return move_racks(
+        design,
+        {
+            key: (racks[key].x_mm + step * along_x, racks[key].y_mm + step * (not along_x))
+            for key, step in steps.items()
+        },
+    )

@@ -1,0 +1,114 @@
+"""Giving devices another model, and keeping what can be kept."""
+
+from collections.abc import Collection, Iterator
+from itertools import product
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.devices import DeviceType
+from fabricdesigner.model.design import Design, Device, End, Link, Mount
+from fabricdesigner.model.edits.devices import check_mount
+from fabricdesigner.model.edits.links import Spot
+from fabricdesigner.model.edits.ports import is_full, only, relinked, spot_of
+from fabricdesigner.model.ports import cage_links
+from fabricdesigner.model.positions import free_mounts
+
+
+class Swap(NamedTuple):
+    design: Design
+    kept: list[Link]  # as they now are
+    lost: list[tuple[Link, str]]  # each with the reason
+
+
+def swap_model(design: Design, catalog: Catalog, device_ids: Collection[int], key: str) -> Swap:
+    """Names, roles and ids stay. A link keeps its place among the cages, or else takes any."""
+    known = design.catalog.adding(catalog)
+    model, ids = known.devices[key], [one for one in device_ids if design.devices[one].model != key]
+    if not ids:
+        return Swap(design, [], [])
+    after = replace(
+        design, catalog=known.keeping([*design.catalog.devices, key], design.catalog.racks)
+    )
+    for device in (design.devices[one] for one in ids):
+        old = design.device_type(device.id)
+        if old.built_in or old.kind != model.kind or old.kind == "panel":
+            raise FabricError(f"{device.name} cannot become a {model.name}")
+        new = replace(device, model=key, mount=_mount(after, device, old, model))
+        after = replace(after, devices=after.devices | {device.id: new})
+    return _Relinking(design, after, set(ids)).run()
+
+
+def _mount(design: Design, device: Device, old: DeviceType, model: DeviceType) -> Mount | None:
+    was = device.mount
+    if was is None:
+        return None
+    free = free_mounts(design, was.rack, model, {device.id})
+    mount = min(
+        free, key=lambda one: (abs(one.position - was.position), one.side != was.side), default=None
+    )
+    if mount is None:
+        rack = design.racks[was.rack].name
+        raise FabricError(f"rack {rack} has no room for {device.name} as a {model.name}")
+    if old.usual_face == model.usual_face:
+        mount = replace(mount, face=was.face)
+    check_mount(design, mount, model, {device.id})
+    return mount
+
+
+class _Relinking:
+    def __init__(self, before: Design, after: Design, swapped: set[int]) -> None:
+        self._before, self._after, self._swapped = before, after, swapped
+        self._old = {link.id: link for one in swapped for link in before.device_links[one]}
+        self._new: dict[int, Link] = {}
+        self._why: dict[int, str] = {}
+
+    def run(self) -> Swap:
+        # Every link tries its own place first, so that none is pushed out by one that has to move.
+        for anywhere in (False, True):
+            for link in sorted(self._old.values(), key=lambda link: link.id):
+                if link.id not in self._new:
+                    self._place(link, anywhere)
+        lost = [(link, self._why[key]) for key, link in self._old.items() if key not in self._new]
+        links = self._after.links | self._new
+        for link, _ in lost:
+            del links[link.id]
+        return Swap(replace(self._after, links=links), list(self._new.values()), lost)
+
+    def _place(self, link: Link, anywhere: bool) -> None:
+        devices = (link.a.device, link.z.device)
+        present = (
+            self._new.get(one.id) if one.id in self._old else one
+            for device in devices
+            for one in self._before.device_links[device]
+        )
+        local = only(self._after, filter(None, present), devices)
+        self._why[link.id] = "the new model has no free cage for it"
+        ones, others = (list(self._spots(local, end, anywhere)) for end in (link.a, link.z))
+        for a, z in product(ones, others):
+            try:
+                self._new[link.id] = relinked(local, link, a, z)
+                return
+            except FabricError as error:
+                self._why[link.id] = str(error)
+
+    def _spots(self, local: Design, end: End, anywhere: bool) -> Iterator[Spot]:
+        if end.device not in self._swapped:
+            yield spot_of(end)
+            return
+        old, new = (design.device_type(end.device) for design in (self._before, self._after))
+        bank = old.cages[end.cage].bank
+        cages = new.cages_for(bank.use) or new.cages_for("fabric" if bank.forwards else bank.use)
+        nth = [cage.name for cage in old.cages_for(bank.use)].index(end.cage)
+        if anywhere:
+            # A cage that is part full, or else one of each bank that is empty.
+            used, banks = cage_links(local, end.device), set[int]()
+            for cage in cages:
+                spot = Spot(end.device, cage.name)
+                if not is_full(local, spot) and (cage.name in used or id(cage.bank) not in banks):
+                    yield spot
+                    banks.update([] if cage.name in used else [id(cage.bank)])
+        elif nth < len(cages):
+            yield Spot(end.device, cages[nth].name, end.lane)

@@ -1,0 +1,170 @@
+"""The colour schemes that come with the canvas."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+
+from fabricdesigner.basics.words import number
+from fabricdesigner.catalog.parts import MEDIUM_NAMES
+from fabricdesigner.drawing.inks import (
+    RAIL_INKS,
+    medium_ink,
+    network_ink,
+    rail_ink,
+    scale_ink,
+    tint_ink,
+)
+from fabricdesigner.drawing.shapes import Ink, Rect
+from fabricdesigner.model.blueprint import NETWORK_NAMES
+from fabricdesigner.model.design import TIERS, Design, Device
+from fabricdesigner.ui import units
+from fabricdesigner.ui.canvas.marks import Colouring, Scheme
+from fabricdesigner.ui.document import Document
+
+Shares = tuple[tuple[Ink, int], ...]
+
+UNCOLOURED = "rack.empty"
+_LENGTHS_MM = (3000, 10_000, 30_000, 50_000)  # where passive copper, and later multimode, give out
+_POWER_SHARES = (0.25, 0.5, 0.8, 1)
+_WEIGHTS_KG = (5, 15, 30, 60)
+_UNSOLVED = Colouring([])
+
+
+def by_rail(document: Document) -> Colouring:
+    design = document.design
+    leaves = {key: one.rails[0] for key, one in design.devices.items() if len(one.rails) == 1}
+    rails = {}
+    for key, links in design.device_links.items():
+        model = design.device_type(key)
+        if model.nics:
+            rails |= {one.id: model.rail_at(one.a.cage, one.a.lane) for one in links}
+        elif key in leaves:
+            own = (one for one in links if one.a.device == key)
+            rails |= {one.id: leaves[key] for one in own if model.cages[one.a.cage].bank.forwards}
+    inks = {rail: rail_ink(rail) for rail in sorted({*rails.values(), *leaves.values()} - {0})}
+    alike = {
+        ink: [str(r) for r in inks if inks[r] == ink] for ink in list(inks.values())[:RAIL_INKS]
+    }
+    return Colouring(
+        [(ink, f"Rail {', '.join(names)}") for ink, names in alike.items()],
+        {key: inks[rail] for key, rail in rails.items() if rail},
+        {key: tint_ink(inks[rail]) for key, rail in leaves.items()},
+    )
+
+
+def by_network(document: Document) -> Colouring:
+    design = document.design
+    inks = {key: network_ink(one.network) for key, one in design.devices.items() if one.network}
+    used = set(inks.values())
+    return Colouring(
+        [
+            (ink, text.capitalize())
+            for name, text in NETWORK_NAMES.items()
+            if (ink := network_ink(name)) in used
+        ],
+        {key: inks[link.z.device] for key, link in design.links.items() if link.z.device in inks},
+        {key: tint_ink(ink) for key, ink in inks.items() if design.devices[key].role in TIERS},
+    )
+
+
+def by_medium(document: Document) -> Colouring:
+    if document.figures is None:
+        return _UNSOLVED
+    analysis = document.figures.analysis
+    inks = [*(medium_ink(part.medium) for part in analysis.parts), "alert"]
+    links = dict(zip(analysis.links.ids, map(inks.__getitem__, analysis.links.part), strict=True))
+    names = {medium_ink(key): text.capitalize() for key, text in MEDIUM_NAMES.items()}
+    return Colouring(_counted(names | {"alert": "No part"}, links.values()), links)
+
+
+def by_length(document: Document) -> Colouring:
+    if document.figures is None:
+        return _UNSOLVED
+    columns = document.figures.analysis.links
+    inks = {mm: _step(_LENGTHS_MM, mm) for mm in set(columns.routed_mm)}
+    links = {key: inks[mm] for key, mm in zip(columns.ids, columns.routed_mm, strict=True) if mm}
+    return Colouring(_counted(_steps(_LENGTHS_MM, units.length), links.values()), links)
+
+
+def by_power(document: Document) -> Colouring:
+    if document.figures is None:
+        return _UNSOLVED
+    design, analysis = document.figures
+    racks = {
+        key: tint_ink(_step(_POWER_SHARES, totals.power_w / design.racks[key].limit_w))
+        for key, totals in analysis.racks.items()
+    }
+    devices = {one.id: ink for key, ink in racks.items() for one in design.rack_devices[key]}
+    names = {tint_ink(ink): text for ink, text in _steps(_POWER_SHARES, _percent).items()}
+    return Colouring(_counted(names, racks.values()), devices=devices, racks=racks)
+
+
+def by_tray_fill(document: Document) -> Colouring:
+    """The last step is beyond the design's limit."""
+    stretches = document.figures.analysis.stretches if document.figures else []
+    limits = [document.design.cabling.tray_fill * share for share in (0.2, 0.5, 0.8, 1)]
+    names = _steps(limits, _percent)
+    names[scale_ink(len(limits))] += ": overfull"
+    return Colouring(list(names.items()), stretches=[(s, _step(limits, s.fill)) for s in stretches])
+
+
+def by_tray_weight(document: Document) -> Colouring:
+    stretches = document.figures.analysis.stretches if document.figures else []
+    return Colouring(
+        list(_steps(_WEIGHTS_KG, lambda kg: f"{number(kg)} kg/m").items()),
+        stretches=[(one, _step(_WEIGHTS_KG, one.kg_per_m)) for one in stretches],
+    )
+
+
+SCHEMES = (
+    Scheme("rail", "Rail", by_rail),
+    Scheme("network", "Network", by_network),
+    Scheme("medium", "Medium", by_medium),
+    Scheme("length", "Routed length", by_length),
+    Scheme("power", "Rack power, of its limit", by_power),
+    Scheme("fill", "Tray fill", by_tray_fill),
+    Scheme("weight", "Tray weight", by_tray_weight),
+)
+
+
+def shares(design: Design, colouring: Colouring, devices: Iterable[Device]) -> Shares:
+    """The inks of the devices' links in the legend's order, or else the devices' own."""
+    counts: Counter[Ink | None] = Counter()
+    own: Counter[Ink | None] = Counter()
+    for device in devices:
+        own[colouring.devices.get(device.id)] += 1
+        if colouring.links:
+            counts.update([colouring.links.get(one.id) for one in design.device_links[device.id]])
+    found = tuple((tint_ink(ink), counts[ink]) for ink, _ in colouring.legend if ink in counts)
+    return found or tuple((ink, count) for ink, count in own.items() if ink)
+
+
+def striped(box: Rect, parts: Shares) -> list[Rect]:
+    """Side by side, so that a share can be read from its place as well as from its colour."""
+    total, x, stripes = sum(count for _, count in parts), box.x, []
+    for ink, count in parts:
+        stripes.append(Rect(x, box.y, width := box.width * count / total, box.height, ink))
+        x += width
+    return [*(stripes or [Rect(*box[:4], UNCOLOURED)]), Rect(*box[:4], None, box.stroke)]
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+def _step(limits: Sequence[float], value: float) -> Ink:
+    return scale_ink(bisect_left(limits, value))
+
+
+def _steps(limits: Sequence[float], write: Callable[[float], str]) -> dict[Ink, str]:
+    texts = [
+        f"Up to {write(limits[0])}",
+        *(f"{write(a)} to {write(z)}" for a, z in pairwise(limits)),
+    ]
+    return {scale_ink(nth): text for nth, text in enumerate([*texts, f"Over {write(limits[-1])}"])}
+
+
+def _counted(names: dict[Ink, str], inks: Iterable[Ink]) -> list[tuple[Ink, str]]:
+    counts = Counter(inks)
+    return [(ink, f"{text} ({counts[ink]:,})") for ink, text in names.items() if counts[ink]]

@@ -1,0 +1,1 @@
+"""The commands that edit on the canvas: copying, arranging, the room, ports and colours."""
