@@ -10,13 +10,15 @@ from fabricdesigner.analysis.result import Analysis
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.files import PathLike, replacing
 from fabricdesigner.basics.words import listed, suggestion
-from fabricdesigner.documents.formats import FORMATS, Format
+from fabricdesigner.documents.formats import FORMATS, HAND_OVER, Write
+from fabricdesigner.documents.handover import Handover
+from fabricdesigner.documents.options import USUAL, Options
 from fabricdesigner.documents.progress import Progress, shares, silent
 from fabricdesigner.model.design import Design
 
 
 def export(design: Design, path: PathLike, format: str | None = None) -> list[Path]:
-    """Write the workbook (.xlsx), the drawing set (.pdf) or, to a folder, the hand-over set."""
+    """Write one format, which the path's suffix may imply, or to a folder the hand-over set."""
     return write_documents(design, analyze(design), path, format)
 
 
@@ -26,19 +28,42 @@ def write_documents(
     path: PathLike,
     format: str | None = None,
     progress: Progress | None = None,
+    options: Options = USUAL,
 ) -> list[Path]:
     """Anything that `progress` raises cancels the export and leaves no trace of it."""
-    folder, files = _plan(path, format)
+    folder, files = plan(path, format)
+    handover = Handover(design, analysis, options)
+    for target in files:
+        check_closed(target)
     steps = shares(progress or silent, [1] * len(files))
     with _made(folder), replacing(list(files)) as drafts:
-        for kind, draft, step in zip(files.values(), drafts, steps, strict=True):
-            step(0, kind.title)
-            kind.write(design, analysis, draft, step)
-            step(1, kind.title)
+        for (target, write), draft, step in zip(files.items(), drafts, steps, strict=True):
+            step(0, f"Writing {target.name}")
+            write(handover, draft, step)
+            step(1, f"Writing {target.name}")
+        for target in files:
+            check_closed(target)  # it may have been opened meanwhile
     return list(files)
 
 
-def _plan(path: PathLike, format: str | None) -> tuple[Path | None, dict[Path, Format]]:
+def check_closed(path: Path) -> None:
+    """A workbook that is open would be saved over the new one, or could not be replaced."""
+    if path.suffix.casefold() not in (".xlsx", ".csv") or not os.path.isfile(path):  # noqa: PTH113
+        return
+    cause = "is open in {}; close it there and export again"
+    for program, name in (("Excel", f"~${path.name}"), ("LibreOffice", f".~lock.{path.name}#")):
+        if os.path.exists(path.with_name(name)):  # noqa: PTH110
+            raise FabricError(
+                f"{cause.format(program)} (if it is not, delete {name})", file=str(path)
+            )
+    try:
+        path.open("r+b").close()
+    except OSError as error:
+        if isinstance(error, PermissionError) and os.access(path, os.W_OK):
+            raise FabricError(cause.format("Excel or another program"), file=str(path)) from None
+
+
+def plan(path: PathLike, format: str | None) -> tuple[Path | None, dict[Path, Write]]:
     """The folder, if the path is one, and the files to write."""
     written, target = os.fspath(path), Path(path)
     if not written.strip() or "\0" in written:
@@ -50,17 +75,24 @@ def _plan(path: PathLike, format: str | None) -> tuple[Path | None, dict[Path, F
         )
     # Unlike Path.is_dir, this never raises, and writing then reports the cause.
     is_folder = os.path.isdir(target) or written.endswith(("/", os.sep))  # noqa: PTH112
-    if is_folder or not (target.suffix or asked):
-        kinds = [asked] if asked else [kind for kind in FORMATS.values() if kind.handed_over]
-        return target, {target / kind.file_name: kind for kind in kinds}
-    by_suffix = {kind.suffix: kind for kind in FORMATS.values()}
-    implied = by_suffix.get(target.suffix.casefold())
-    if asked and implied and asked.suffix != implied.suffix:
-        cause = f"format '{format}' is written to {asked.suffix} files, not {target.suffix}"
-        raise FabricError(cause, file=written)
-    if kind := asked or implied:
-        return None, {target: kind}
-    choices = listed([*by_suffix, "a folder"], 20, "or")
+    if asked and len(asked.files) > 1 and target.suffix and not is_folder:
+        raise FabricError(f"format '{format}' is several files; export to a folder", file=written)
+    if is_folder or (len(asked.files) > 1 if asked else not target.suffix):
+        kinds = [asked] if asked else [FORMATS[key] for key in HAND_OVER]
+        return target, {target / name: one for kind in kinds for name, one in kind.files.items()}
+    suffix = target.suffix.casefold()
+    implied: dict[str, Write] = {}
+    for kind in FORMATS.values():
+        implied = kind.by_suffix | implied
+    if asked:
+        if suffix in implied and suffix not in asked.by_suffix:
+            own = listed(list(asked.by_suffix), 20, "or")
+            cause = f"format '{format}' is written to {own} files, not {target.suffix}"
+            raise FabricError(cause, file=written)
+        return None, {target: asked.by_suffix.get(suffix) or next(iter(asked.files.values()))}
+    if suffix in implied:
+        return None, {target: implied[suffix]}
+    choices = listed([*sorted(implied), "a folder"], 20, "or")
     raise FabricError(f"no format ends in '{target.suffix}'; export to {choices}", file=written)
 
 

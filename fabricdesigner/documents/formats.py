@@ -1,45 +1,58 @@
 """Every format that can be exported. Writers import their libraries only when they are used."""
 
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.progress import Progress
-from fabricdesigner.model.design import Design
+from fabricdesigner.exchange import formats as other_tools
+
+Write = Callable[[Handover, Path, Progress], None]
 
 
 class Format(NamedTuple):
     title: str
-    file_name: str  # inside a folder; its suffix stands for the format
-    write: Callable[[Design, Analysis, Path, Progress], None]
-    handed_over: bool = False  # one of the set that a folder gets
+    files: dict[str, Write]  # by their names in a folder
+    instead: tuple[tuple[str, Write], ...] = ()  # for a path with one of these suffixes
 
     @property
-    def suffix(self) -> str:
-        return Path(self.file_name).suffix
+    def by_suffix(self) -> dict[str, Write]:
+        own = {Path(name).suffix: write for name, write in self.files.items()}
+        return own | dict(self.instead) if len(self.files) == 1 else {}
 
 
-def _workbook(design: Design, analysis: Analysis, path: Path, progress: Progress) -> None:
-    from fabricdesigner.documents.workbook.book import write_workbook
+def _ours(module: str, function: str) -> Write:
+    def write(handover: Handover, path: Path, progress: Progress) -> None:
+        getattr(import_module(f"{__package__}.{module}"), function)(handover, path, progress)
 
-    write_workbook(design, analysis, path, progress)
-
-
-def _drawing_set(design: Design, analysis: Analysis, path: Path, progress: Progress) -> None:
-    from fabricdesigner.documents.pdf.drawing_set import write_drawing_set
-
-    write_drawing_set(design, analysis, path, progress)
+    return write
 
 
-def _ibsim(design: Design, analysis: Analysis, path: Path, progress: Progress) -> None:
-    from fabricdesigner.exchange.ibsim import ibsim_text
+def _theirs(title: str, writer: other_tools.Write) -> Write:
+    def write(handover: Handover, path: Path, progress: Progress) -> None:
+        if not handover.whole:
+            raise FabricError(f"the {title} always holds the whole design; leave out the scope")
+        writer(handover.design, handover.analysis, path)
 
-    path.write_text(ibsim_text(design), encoding="utf-8", newline="\n")
+    return write
 
 
 FORMATS = {
-    "xlsx": Format("Workbook", "cables.xlsx", _workbook, handed_over=True),
-    "pdf": Format("Drawing set", "racks.pdf", _drawing_set, handed_over=True),
-    "ibsim": Format("ibsim topology", "fabric.net", _ibsim),
+    "xlsx": Format("Workbook", {"cables.xlsx": _ours("workbook.book", "write_workbook")}),
+    "pdf": Format("Drawing set", {"racks.pdf": _ours("pdf.drawing_set", "write_drawing_set")}),
+    "csv": Format("Pull list as CSV", {"cables.csv": _ours("csv_files", "write_pull_list")}),
+    "labels": Format(
+        "Labels",
+        {"labels.pdf": _ours("labels.pages", "write_labels")},
+        ((".csv", _ours("csv_files", "write_labels")),),
+    ),
+    "svg": Format("View as SVG", {"view.svg": _ours("pictures", "write_svg")}),
+    "png": Format("View as PNG", {"view.png": _ours("pictures", "write_png")}),
+} | {
+    key: Format(title, {name: _theirs(title, write) for name, write in files.items()})
+    for key, (title, files) in other_tools.WRITERS.items()
 }
+HAND_OVER = ("xlsx", "pdf", "labels")  # what a folder gets

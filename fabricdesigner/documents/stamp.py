@@ -7,6 +7,7 @@ from fabricdesigner.analysis.result import Analysis
 from fabricdesigner.basics.version import VERSION
 from fabricdesigner.basics.words import counted
 from fabricdesigner.model.design import Design
+from fabricdesigner.model.revisions import current_revision
 
 MAKER = f"Fabric Designer {VERSION}"
 
@@ -16,9 +17,17 @@ class Stamp(NamedTuple):
     revision: str
     date: str
     draft: str  # the warning to print; empty for a design without errors
+    note: str = ""  # the revision's
+    scope: str = ""  # in words; empty for the whole design
 
 
 def stamp_for(design: Design, analysis: Analysis) -> Stamp:
+    """A design that has changed since its issue must not pass for what was issued."""
     errors = len(analysis.errors)
     draft = f"DRAFT: {counted(errors, 'error')}, not for installation" if errors else ""
-    return Stamp(design.name, "not issued", datetime.date.today().isoformat(), draft)
+    today, issued = datetime.date.today().isoformat(), current_revision(design, analysis)
+    if issued is None:
+        return Stamp(design.name, "not issued", today, draft)
+    if issued.changed:
+        return Stamp(design.name, f"{issued.letter}, changed since", today, draft)
+    return Stamp(design.name, issued.letter, issued.date, draft, issued.note)

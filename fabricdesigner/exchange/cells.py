@@ -1,8 +1,7 @@
 """Writing workbook cells so that text stays exactly the text that was typed."""
 
-import math
 import re
-from xml.sax.saxutils import escape
+from copy import copy
 
 from openpyxl.cell import Cell, WriteOnlyCell
 from openpyxl.worksheet.worksheet import Worksheet
@@ -10,6 +9,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 Value = str | float | None
 
 TEXT_FORMAT = "@"  # so that Excel leaves 1/2 alone even when the cell is edited
+_FORMULA_STARTS = ("=", "+", "-", "@")
 _CELL_LENGTH = 32_767
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -19,25 +19,29 @@ def clean(text: str) -> str:
     return _NOT_XML.sub("\ufffd", text)[:_CELL_LENGTH]
 
 
-def cell(sheet: Worksheet, value: Value) -> Cell:
-    if not isinstance(value, str):
-        return WriteOnlyCell(sheet, value)
-    made = WriteOnlyCell(sheet, clean(value))
-    # openpyxl takes =SUM(A1) for a formula and #N/A for an error.
-    made.data_type = "s"
-    made.quotePrefix = value.startswith(("=", "+", "-", "@"))
+def cell(sheet: Worksheet, value: Value, like: Cell | None = None) -> Cell:
+    made = WriteOnlyCell(sheet, clean(value) if isinstance(value, str) else value)
+    if like is not None:
+        made._style = copy(like._style)  # type: ignore[attr-defined]
+    if isinstance(value, str):
+        # openpyxl takes =SUM(A1) for a formula and #N/A for an error.
+        made.data_type = "s"
+        made.quotePrefix = value.startswith(_FORMULA_STARTS)
     return made
 
 
-def cell_xml(value: Value, style: int) -> str:
-    """A cell as a sheet stores it, from just after its reference. Text is never a formula."""
-    if isinstance(value, str):
-        if value:
-            keep = ' xml:space="preserve"' if value != value.strip() else ""
-            return f' s="{style}" t="inlineStr"><is><t{keep}>{escape(clean(value))}</t></is></c>'
-    elif value is not None and math.isfinite(value):
-        return f' s="{style}"><v>{value:.15g}</v></c>'
-    return f' s="{style}"/>'
+def is_plain(value: Value) -> bool:
+    """Whether openpyxl, given the bare value, writes just that."""
+    if not isinstance(value, str):
+        return True
+    return not (value.startswith(("=", "#")) or len(value) > _CELL_LENGTH or _NOT_XML.search(value))
+
+
+def csv_text(value: Value) -> str:
+    """CSV has no text cells, so an apostrophe keeps a spreadsheet from running a formula."""
+    if not isinstance(value, str):
+        return "" if value is None else f"{value:.15g}"
+    return "'" * value.startswith(_FORMULA_STARTS) + clean(value)
 
 
 def margin_text(text: str, most: int = 70) -> str:

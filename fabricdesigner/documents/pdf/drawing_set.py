@@ -1,52 +1,130 @@
-"""Putting the sheets together as one PDF."""
+"""Putting the sheets together as one PDF.
 
+`Options.sheets` writes only some of them, and `sheet_digests` tells which have changed.
+"""
+
+from collections.abc import Callable
 from pathlib import Path
 
-from reportlab import rl_config
+from PIL import Image
 from reportlab.lib.units import mm
-from reportlab.pdfgen.canvas import Canvas
 
 from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.memory import collector_paused
+from fabricdesigner.basics.words import suggestion
+from fabricdesigner.documents.handover import Handover
+from fabricdesigner.documents.options import PAPERS, USUAL, Options
 from fabricdesigner.documents.pdf.floor_sheets import floor_sheets
-from fabricdesigner.documents.pdf.lettering import font_name, printable
-from fabricdesigner.documents.pdf.pen import SHEET, Pen
+from fabricdesigner.documents.pdf.general_sheets import bill_sheets, front_sheets, topology_sheets
+from fabricdesigner.documents.pdf.lettering import printable
+from fabricdesigner.documents.pdf.packet_sheets import packet_sheets
+from fabricdesigner.documents.pdf.pen import Pen, new_canvas
+from fabricdesigner.documents.pdf.port_sheets import port_sheets
 from fabricdesigner.documents.pdf.rack_sheets import rack_sheets
-from fabricdesigner.documents.pdf.sheet import PAPER_MM, frame, sheet_fields
-from fabricdesigner.documents.progress import Progress
-from fabricdesigner.documents.stamp import MAKER, stamp_for
+from fabricdesigner.documents.pdf.row_sheets import row_sheets
+from fabricdesigner.documents.pdf.sheet import LOGO, PAPER_MM, Sheet, frame, placed_on, sheet_fields
+from fabricdesigner.documents.pdf.surface import SHEET, Digester, Picture, Recorder, Surface
+from fabricdesigner.documents.progress import Progress, silent
 from fabricdesigner.model.design import Design
 
-# Encoding pages as ASCII makes the file a quarter larger, and takes longer than drawing them.
-rl_config.useA85 = 0
+_MAKERS: dict[str, Callable[[Handover], list[Sheet]]] = {
+    "floor": floor_sheets,
+    "topology": topology_sheets,
+    "racks": rack_sheets,
+    "rows": row_sheets,
+    "ports": port_sheets,
+    "packets": packet_sheets,
+    "bill": bill_sheets,
+}
 
 
-def write_drawing_set(design: Design, analysis: Analysis, path: Path, progress: Progress) -> None:
-    stamp = stamp_for(design, analysis)
-    sheets = floor_sheets(design, analysis)
-    progress(0, "Laying out racks")
-    sheets += rack_sheets(design, analysis)
-    width, height = PAPER_MM
-    # Naming the first font keeps Helvetica, which would not be embedded, out of the file.
-    font = font_name(bold=False)
-    canvas = Canvas(str(path), (width * mm, height * mm), initialFontName=font)  # type: ignore[arg-type]
-    canvas.setTitle(printable(stamp.title))
-    canvas.setSubject(stamp.draft or "Floor plan and rack elevations")
-    canvas.setAuthor("")
-    canvas.setCreator(MAKER)
+def sheets_of(handover: Handover, progress: Progress = silent) -> list[Sheet]:
+    options = handover.options
+    _check_logo(options.title_block.logo)
+    sheets = []
+    for section, make in _MAKERS.items():
+        if section in options.sections:
+            progress(0, "Laying out the sheets")
+            sheets += make(handover)
+    if "cover" in options.sections:
+        sheets = front_sheets(handover, sheets) + sheets
+    if options.sheets is not None:
+        known = {sheet.number.casefold(): sheet.number for sheet in sheets}
+        wanted = {one.strip().casefold(): one for one in options.sheets}
+        for key in sorted(wanted.keys() - known.keys()):
+            help_ = suggestion(wanted[key], known.values())
+            raise FabricError(f"there is no sheet '{wanted[key]}'; {help_}")
+        sheets = [sheet for sheet in sheets if sheet.number.casefold() in wanted]
+    if not sheets:
+        raise FabricError("the chosen sections and scope leave no sheet to draw")
+    return sheets
+
+
+@collector_paused()
+def sheet_digests(
+    design: Design, analysis: Analysis, options: Options = USUAL, progress: Progress = silent
+) -> dict[str, tuple[str, str]]:
+    """By sheet number: the title, and a digest of all but the stamp, key plan and ticks."""
+    digester, digests = Digester(), {}
+    sheets = sheets_of(Handover(design, analysis, options), progress)
+    for nth, sheet in enumerate(sheets):
+        progress(nth / len(sheets), "Comparing sheets")
+        sheet.draw(digester)
+        digests[sheet.number] = (sheet.title, digester.take())
+    return digests
+
+
+@collector_paused()
+def write_drawing_set(handover: Handover, path: Path, progress: Progress) -> None:
+    write_sheets(handover, sheets_of(handover, progress), path, progress)
+
+
+def write_sheets(handover: Handover, sheets: list[Sheet], path: Path, progress: Progress) -> None:
+    stamp, paper = handover.stamp, handover.options.paper
+    subject = stamp.draft or f"Installation drawing set, revision: {stamp.revision}"
+    canvas, placed = new_canvas(path, PAPERS[paper], stamp.title, subject), placed_on(paper)
     canvas.showOutline()
-    pen, section = Pen(canvas, height), ""
-    for page, sheet in enumerate(sheets, 1):
-        progress(0.95 * (page - 1) / len(sheets), f"Drawing page {page} of {len(sheets)}")
+    pen, section = Pen(canvas, PAPER_MM[1], {sheet.number for sheet in sheets}), ""
+    for nth, sheet in enumerate(sheets):
+        progress(0.95 * nth / len(sheets), f"Drawing page {nth + 1} of {len(sheets)}")
         if sheet.section != section:
             section = sheet.section
-            canvas.bookmarkPage(f"section{page}")
-            canvas.addOutlineEntry(section, f"section{page}", 0)
-        canvas.bookmarkPage(sheet.key)
-        if sheet.title != section:
-            canvas.addOutlineEntry(printable(sheet.title), sheet.key, 1)
-        sheet.draw(pen)
-        pen.paint(sheet_fields(sheet, page, len(sheets)))
-        pen.repeat("frame", lambda: frame(stamp), SHEET)
+            canvas.bookmarkPage(f"section{nth}")
+            canvas.addOutlineEntry(section, f"section{nth}", 0, closed=True)
+        canvas.bookmarkPage(sheet.number)
+        if sheet.title != section and not sheet.continues:
+            canvas.addOutlineEntry(printable(sheet.title), sheet.number, 1)
+        canvas.translate(placed.x * mm, placed.y * mm)
+        canvas.scale(1 / placed.scale, 1 / placed.scale)
+        _draw(pen, handover, sheets, nth)
         canvas.showPage()
     progress(0.95, "Saving the drawing set")
     canvas.save()
+
+
+def sheet_picture(handover: Handover, sheets: list[Sheet], nth: int) -> Picture:
+    paper = handover.options.paper
+    recorder = Recorder(*PAPERS[paper], placed_on(paper))
+    _draw(recorder, handover, sheets, nth)
+    return recorder.picture
+
+
+def _draw(pen: Surface, handover: Handover, sheets: list[Sheet], nth: int) -> None:
+    block = handover.options.title_block
+    sheets[nth].draw(pen)
+    pen.paint(sheet_fields(sheets[nth], nth + 1, len(sheets), handover.options.paper))
+    pen.repeat("frame", lambda: frame(handover.stamp, block), SHEET)
+    if block.logo:
+        pen.image(block.logo, LOGO)
+
+
+def _check_logo(path: str) -> None:
+    if not path:
+        return
+    try:
+        with Image.open(Path(path), formats=("PNG", "JPEG")) as image:
+            image.load()
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        why = (getattr(error, "strerror", None) or "").lower() or "it is not a PNG or JPEG picture"
+        raise FabricError(f"cannot be used as a logo: {why}", file=path) from None

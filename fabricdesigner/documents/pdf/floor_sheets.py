@@ -2,19 +2,37 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import count
 
 from fabricdesigner.analysis.result import Analysis
 from fabricdesigner.basics.words import kilowatts, listed, metres, number
+from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.pdf.lettering import SMALL_MM, distinct, text_width
-from fabricdesigner.documents.pdf.pen import Pen, View
-from fabricdesigner.documents.pdf.sheet import BORDER, PAD_MM, TITLE_BLOCK, Sheet, outline
+from fabricdesigner.documents.pdf.sheet import (
+    BORDER,
+    FLOOR_NUMBER,
+    PAD_MM,
+    TITLE_BLOCK,
+    Sheet,
+    outline,
+    rack_number,
+)
+from fabricdesigner.documents.pdf.surface import Surface, View, legible
 from fabricdesigner.documents.pdf.tables import ROLE_NAMES, legend
-from fabricdesigner.drawing.floor import aisle_plan, floor_bounds, rack_plan, rack_role, tray_plan
+from fabricdesigner.drawing.cropping import cropped
+from fabricdesigner.drawing.floor import (
+    aisle_plan,
+    floor_bounds,
+    rack_plan,
+    rack_role,
+    room_plan,
+    tile_grid,
+    tray_plan,
+)
 from fabricdesigner.drawing.inks import role_ink
-from fabricdesigner.drawing.shapes import Line, Rect, Shape, Text, overlap
+from fabricdesigner.drawing.shapes import Line, Rect, Shape, Text
 from fabricdesigner.model.design import Design, Rack
 from fabricdesigner.model.positions import footprint
 from fabricdesigner.model.trays import all_trays
@@ -22,11 +40,13 @@ from fabricdesigner.model.trays import all_trays
 SECTION = "Floor plan"
 _PLAN = Rect(25, 20, 381, 231)
 _NAMED_SCALES = (100, 75, 50)  # at which names can be read, the smallest drawing first
+_LEAST_TILE_MM = 4  # on paper
 _PART_MARGIN_MM = 1200  # of floor, around the racks of a part
 
 
-def floor_sheets(design: Design, analysis: Analysis) -> list[Sheet]:
-    floor = _Floor(design, analysis)
+def floor_sheets(handover: Handover) -> list[Sheet]:
+    design = handover.design
+    floor = _Floor(design, handover.analysis)
     left, top, right, bottom = floor_bounds(design)
     whole = Rect(left, top, right - left, bottom - top)
     needed = max(whole.width / _PLAN.width, whole.height / _PLAN.height)
@@ -34,23 +54,26 @@ def floor_sheets(design: Design, analysis: Analysis) -> list[Sheet]:
     racks = list(design.racks.values())
     if scale <= named or not racks:
         draw = partial(floor.draw, view=_centred(whole, scale), racks=racks)
-        return [Sheet("floor", SECTION, "Floor plan", scale, draw)]
-    parts = _parts(design, whole, named)
-    draw = partial(floor.draw_overview, view=_centred(whole, scale), parts=[a for a, _ in parts])
-    return [Sheet("floor", SECTION, "Floor plan: overview", scale, draw)] + [
+        return [Sheet(FLOOR_NUMBER, SECTION, "Floor plan", scale, draw)]
+    # A part is known by its oldest rack, which it keeps as the floor fills.
+    parts = {
+        f"F-{min(rack.id for rack in racks):04}": (area, racks)
+        for area, racks in _parts(design, whole, named)
+    }
+    areas = {key: area for key, (area, _) in parts.items()}
+    draw = partial(floor.draw_overview, view=_centred(whole, scale), parts=areas)
+    wanted = {rack.id for rack in handover.racks}
+    return [Sheet(FLOOR_NUMBER, SECTION, "Floor plan: overview", scale, draw)] + [
         Sheet(
-            f"floor{nth}",
+            key,
             SECTION,
-            f"Floor plan: part {nth} of {len(parts)}",
+            f"Floor plan: part with {min(racks, key=lambda rack: rack.id).name}",
             named,
             partial(floor.draw, view=_centred(area, named), racks=racks),
         )
-        for nth, (area, racks) in enumerate(parts, 1)
+        for key, (area, racks) in parts.items()
+        if any(rack.id in wanted for rack in racks)
     ]
-
-
-def rack_key(rack_id: int) -> str:
-    return f"rack{rack_id}"
 
 
 def racks_extent(design: Design, racks: list[Rack]) -> Rect:
@@ -63,19 +86,18 @@ class _Floor:
         self._design, self._analysis = design, analysis
         self._aisles = aisle_plan(design)
         self._racks = {rack.id: rack_plan(design, rack) for rack in design.racks.values()}
-        self._trays = tray_plan(design)
+        self._room, self._trays = room_plan(design), tray_plan(design)
 
     def named_scale(self) -> int:
         names = [s for shapes in self._racks.values() for s in shapes if isinstance(s, Text)]
         most = min(((s.max_width or 0) / text_width(s.text, SMALL_MM) for s in names), default=0)
         return next((scale for scale in _NAMED_SCALES if scale <= most), _NAMED_SCALES[-1])
 
-    def draw(self, pen: Pen, view: View, racks: list[Rack]) -> None:
+    def draw(self, pen: Surface, view: View, racks: list[Rack]) -> None:
         """Racks of other parts are drawn without names, which the edge might cut."""
         self._draw_plan(pen, view)
-        clear = Rect(_PLAN.x + 20, _PLAN.y + 3, _PLAN.width - 40, _PLAN.height - 6)
         aisles = [_at_most(s, 3.5, view) for s in self._aisles if isinstance(s, Text)]
-        pen.paint([s for s in aisles if overlap(clear, Rect(*view.at(s.x, s.y), 0, 0))], view)
+        pen.paint(_within(aisles, view, 20), view)
         names = [s for rack in racks for s in self._racks[rack.id] if isinstance(s, Text)]
         room = min((name.max_width or 0 for name in names), default=0) / view.scale
         short = distinct((name.text for name in names), SMALL_MM, room)
@@ -83,7 +105,7 @@ class _Floor:
             pen.paint([_at_most(name._replace(text=short[name.text]), 5, view)], view)
             if text_width("00.0 kW", SMALL_MM) <= room:
                 pen.paint(self._power(rack, name, view))
-            pen.link(view.box(racks_extent(self._design, [rack])), rack_key(rack.id))
+            pen.link(view.box(racks_extent(self._design, [rack])), rack_number(rack.id))
         if not racks:
             x, y = _PLAN.x + _PLAN.width / 2, _PLAN.y + 12
             pen.paint([Text(x, y, "This design has no racks.", 5, "text.soft", "middle")])
@@ -100,38 +122,41 @@ class _Floor:
             name._replace(x=x, y=y, text=power, size=SMALL_MM, max_width=room),
         ]
 
-    def draw_overview(self, pen: Pen, view: View, parts: list[Rect]) -> None:
+    def draw_overview(self, pen: Surface, view: View, parts: dict[str, Rect]) -> None:
         self._draw_plan(pen, view)
-        for nth, part in enumerate(parts, 1):
+        for key, part in parts.items():
             box = view.box(part)
             box = Rect(box.x - 0.6, box.y - 0.6, box.width + 1.2, box.height + 1.2)
             x, y = box.x + box.width / 2, box.y + box.height / 2
             if box.width < 40 or box.height < 14:
                 x, y = min(max(x, _PLAN.x + 11), _PLAN.x + _PLAN.width - 11), box.y + box.height + 5
             tag = Rect(x - 11, y - 3.5, 22, 7, "paper", "outline")
-            name = Text(x, y, f"Part {nth}", 4, "text", "middle", 20, bold=True)
+            name = Text(x, y, key, 4, "text", "middle", 20, bold=True)
             pen.paint([outline(box, 0.4, dashed=True), tag, name])
-            pen.link(tag, f"floor{nth}")
+            pen.link(tag, key)
 
-    def _draw_plan(self, pen: Pen, view: View) -> None:
-        shapes = [
-            *self._aisles,
-            *(s for shapes in self._racks.values() for s in shapes),
-            *self._trays,
-        ]
-        with pen.clipped(_PLAN):
-            pen.paint(
-                [s for s in shapes if isinstance(s, Rect) and overlap(view.box(s), _PLAN)], view
-            )
+    def _draw_plan(self, pen: Surface, view: View) -> None:
+        racks = (shape for shapes in self._racks.values() for shape in shapes)
+        tile = self._design.floor.tile_mm
+        seen = Rect(_PLAN.x - view.x, _PLAN.y - view.y, _PLAN.width, _PLAN.height)
+        seen = View(scale=1 / view.scale).box(seen)
+        tiles = tile_grid(seen, tile) if tile / view.scale >= _LEAST_TILE_MM else []
+        shapes = [*tiles, *self._aisles, *self._room, *racks, *self._trays]
+        pen.paint(cropped((s for s in shapes if not isinstance(s, Text)), seen), view)
+        words = legible((s for s in (*self._room, *self._trays) if isinstance(s, Text)), view.scale)
+        pen.paint(_within(words, view, 0), view)
         pen.paint([*_rulers(view), *self._key(view.scale)])
 
     def _key(self, scale: float) -> list[Shape]:
         design = self._design
-        roles = {rack_role(design, rack) for rack in design.racks.values()}
+        roles = {rack_role(design, rack) for rack in design.racks.values() if not rack.existing}
         entries = [
             (role_ink(role), f"{name} rack") for role, name in ROLE_NAMES.items() if role in roles
         ]
         entries += [("rack.empty", "empty rack")] * (None in roles)
+        if any(rack.existing for rack in design.racks.values()):
+            entries.append(("existing", "existing rack"))
+        entries += [(kind, kind) for kind in sorted({o.kind for o in design.obstacles.values()})]
         entries += [
             ("rack.front", "front of a rack"),
             ("aisle.cold", "cold aisle"),
@@ -152,7 +177,19 @@ class _Floor:
 
 
 def _at_most(text: Text, paper_mm: float, view: View) -> Text:
-    return text._replace(size=min(text.size, paper_mm * view.scale))
+    return text._replace(size=min(max(text.size / view.scale, SMALL_MM), paper_mm) * view.scale)
+
+
+def _within(shapes: Iterable[Shape], view: View, margin: float) -> list[Shape]:
+    """The texts that the plan's edge does not cut."""
+    kept: list[Shape] = []
+    for shape in shapes:
+        if isinstance(text := view.shape(shape), Text):
+            reach = text_width(text.text, text.size, text.bold) * (text.anchor == "start")
+            across = _PLAN.x + margin <= text.x <= _PLAN.x + _PLAN.width - max(margin, reach)
+            if across and _PLAN.y + 1.5 <= text.y <= _PLAN.y + _PLAN.height - 1.5:
+                kept.append(shape)
+    return kept
 
 
 def _scales() -> Iterator[int]:

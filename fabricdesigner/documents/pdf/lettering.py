@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import groupby
 from os.path import commonprefix
 
 from reportlab.pdfbase import pdfmetrics
@@ -12,14 +13,44 @@ from reportlab.pdfbase.ttfonts import TTFont
 from fabricdesigner.basics import bundled
 
 SMALL_MM = 2.5  # still 5 pt when the sheet is printed on A4
+_CHINESE = "WenQuanYi"
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
 @cache
 def font_name(bold: bool) -> str:
-    name = "DejaVuSans-Bold" if bold else "DejaVuSans"
-    pdfmetrics.registerFont(TTFont(name, str(bundled.resource("fonts", f"{name}.ttf"))))
+    return _registered("DejaVuSans-Bold" if bold else "DejaVuSans")
+
+
+@cache
+def _fallback_name() -> str:
+    return _registered(_CHINESE)
+
+
+def font_file(name: str) -> str:
+    return "wqy-microhei.ttc" if name == _CHINESE else f"{name}.ttf"
+
+
+def _registered(name: str) -> str:
+    pdfmetrics.registerFont(TTFont(name, str(bundled.resource("fonts", font_file(name)))))
     return name
+
+
+def font_runs(text: str, bold: bool) -> list[tuple[str, str]]:
+    """The text in pieces, each after the name of a font that has its letters."""
+    usual = font_name(bold)
+    if text.isascii():
+        return [(usual, text)]
+    has = _letters(usual)
+    return [
+        (usual if known else _fallback_name(), "".join(letters))
+        for known, letters in groupby(text, key=lambda letter: ord(letter) in has)
+    ]
+
+
+@cache
+def _letters(name: str) -> frozenset[int]:
+    return frozenset(pdfmetrics.getFont(name).face.charToGlyph)
 
 
 def printable(text: str) -> str:
@@ -32,13 +63,14 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
 
 @lru_cache(maxsize=16384)
 def _em_width(text: str, bold: bool) -> float:
-    return pdfmetrics.stringWidth(printable(text), font_name(bold), 1)
+    runs = font_runs(printable(text), bold)
+    return sum(pdfmetrics.stringWidth(letters, font, 1) for font, letters in runs)
 
 
 def fitted(text: str, size: float, width: float, bold: bool = False) -> tuple[str, float]:
     """The text and its size: shrunk as far as stays legible, and only then shortened."""
     wanted = text_width(text, size, bold)
-    if wanted <= width:
+    if wanted <= width + 1e-6:
         return text, size
     size = max(size * width / wanted, min(size, SMALL_MM))
     return shortened(text, size, width, bold), size

@@ -1,69 +1,77 @@
 """Painting shapes on a PDF page."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Hashable, Iterable
 from functools import cache
-from typing import NamedTuple
+from itertools import groupby
+from pathlib import Path
+from typing import cast
 
+from reportlab import rl_config
 from reportlab.lib.colors import Color, HexColor
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from fabricdesigner.documents.pdf.lettering import fitted, font_name, printable, text_width
+from fabricdesigner.documents.pdf.lettering import (
+    fitted,
+    font_name,
+    font_runs,
+    printable,
+    text_width,
+)
+from fabricdesigner.documents.pdf.surface import BASELINE, BEFORE, HAIRLINE_MM, SHEET, Surface, View
+from fabricdesigner.documents.stamp import MAKER
 from fabricdesigner.drawing.inks import LIGHT
 from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, Text
 
-_HAIRLINE_MM = 0.13
-_BASELINE = 0.36  # below the middle of the line, in font heights
+__all__ = ["SHEET", "Pen", "View", "new_canvas"]
+
 _FORM_REACH = 2000  # in points: a form clips whatever lies outside its box
 
-
-class View(NamedTuple):
-    """Where on the sheet a drawing's origin is, and how many times smaller it is drawn."""
-
-    x: float = 0
-    y: float = 0
-    scale: float = 1
-
-    def at(self, x: float, y: float) -> tuple[float, float]:
-        return self.x + x / self.scale, self.y + y / self.scale
-
-    def box(self, rect: Rect) -> Rect:
-        x, y = self.at(rect.x, rect.y)
-        return rect._replace(
-            x=x, y=y, width=rect.width / self.scale, height=rect.height / self.scale
-        )
+# Encoding pages as ASCII makes the file a quarter larger, and takes longer than drawing them.
+rl_config.useA85 = 0
 
 
-SHEET = View()
+def new_canvas(path: Path, size_mm: tuple[float, float], title: str, subject: str) -> Canvas:
+    # Naming the first font keeps Helvetica, which would not be embedded, out of the file.
+    size, font = (size_mm[0] * mm, size_mm[1] * mm), font_name(bold=False)
+    canvas = Canvas(str(path), size, initialFontName=font)  # type: ignore[arg-type]
+    canvas.setTitle(printable(title))
+    canvas.setSubject(printable(subject))
+    canvas.setAuthor("")
+    canvas.setCreator(MAKER)
+    return canvas
 
 
-class Pen:
-    def __init__(self, canvas: Canvas, height_mm: float) -> None:
+class Pen(Surface):
+    def __init__(
+        self, canvas: Canvas, height_mm: float, linkable: Container[str] | None = None
+    ) -> None:
         self._canvas = canvas
         self._height = height_mm
+        self._linkable = linkable
         self._forms: dict[Hashable, str] = {}
 
     def paint(self, shapes: Iterable[Shape], view: View = SHEET) -> None:
         canvas = self._canvas
         fill: Ink | None = None
         stroke: tuple[Ink, float] | None = None
-        for shape in shapes:
-            ink = shape.ink if isinstance(shape, Text) else getattr(shape, "fill", None)
-            if ink and ink != fill:
-                canvas.setFillColor(_colour(fill := ink))
-            if isinstance(shape, Text):
-                self._text(shape, view)
+        for kind, alike in groupby(shapes, key=type):
+            if kind is Text:
+                self._texts(cast("Iterable[Text]", alike), view)
+                fill = None
                 continue
-            width = shape.width / view.scale if isinstance(shape, Line) else 0
-            if shape.stroke and (shape.stroke, width) != stroke:
-                stroke = (shape.stroke, width)
-                canvas.setStrokeColor(_colour(shape.stroke))
-                canvas.setLineWidth(max(width, _HAIRLINE_MM) * mm)
-            if isinstance(shape, Line):
-                self._line(shape, view)
-            else:
-                self._rect(shape, view)
+            for shape in cast("Iterable[Rect | Line]", alike):
+                if isinstance(shape, Rect) and shape.fill and shape.fill != fill:
+                    canvas.setFillColor(_colour(fill := shape.fill))
+                width = shape.width / view.scale if isinstance(shape, Line) else 0
+                if shape.stroke and (shape.stroke, width) != stroke:
+                    stroke = (shape.stroke, width)
+                    canvas.setStrokeColor(_colour(shape.stroke))
+                    canvas.setLineWidth(max(width, HAIRLINE_MM) * mm)
+                if isinstance(shape, Line):
+                    self._line(shape, view)
+                else:
+                    self._rect(shape, view)
 
     def repeat(self, key: Hashable, shapes: Callable[[], Iterable[Shape]], view: View) -> None:
         """Paint shapes that recur. The file holds them once for each key and scale."""
@@ -80,18 +88,15 @@ class Pen:
         canvas.doForm(name)
         canvas.restoreState()
 
-    @contextmanager
-    def clipped(self, area: Rect) -> Iterator[None]:
-        self._canvas.saveState()
-        path = self._canvas.beginPath()
-        path.rect(*self._on_page(area, SHEET))
-        self._canvas.clipPath(path, stroke=0)
-        yield
-        self._canvas.restoreState()
+    def link(self, area: Rect, sheet_number: str) -> None:
+        if self._linkable is None or sheet_number in self._linkable:
+            x, y, width, height = self._on_page(area, SHEET)
+            corners = (x, y, x + width, y + height)
+            self._canvas.linkRect("", sheet_number, corners, relative=1, thickness=0)
 
-    def link(self, area: Rect, sheet_key: str) -> None:
-        x, y, width, height = self._on_page(area, SHEET)
-        self._canvas.linkRect("", sheet_key, (x, y, x + width, y + height), thickness=0)
+    def image(self, path: str, area: Rect) -> None:
+        box = self._on_page(area, SHEET)
+        self._canvas.drawImage(path, *box, mask="auto", preserveAspectRatio=True)
 
     def _point(self, x: float, y: float, view: View) -> tuple[float, float]:
         return (view.x + x / view.scale) * mm, (self._height - view.y - y / view.scale) * mm
@@ -117,21 +122,33 @@ class Pen:
         path = f"{first} m {' l '.join(rest)} l {ending}"
         self._canvas.addLiteral(f"[5 3] 0 d {path} [] 0 d" if line.dashed else path)
 
-    def _text(self, shape: Text, view: View) -> None:
-        text, size = shape.text, shape.size / view.scale
-        if shape.max_width is not None:
-            text, size = fitted(text, size, shape.max_width / view.scale, shape.bold)
-        if not text:
-            return
-        share = {"start": 0, "middle": 0.5, "end": 1}[shape.anchor]
-        back, down = text_width(text, size, shape.bold) * share * mm, _BASELINE * size * mm
-        x, y = self._point(shape.x, shape.y, view)
-        line = self._canvas.beginText(x - back, y - down)
-        if shape.turned:
-            line.setTextTransform(0, 1, -1, 0, x + down, y - back)
-        line.setFont(font_name(shape.bold), size * mm)
-        line.textOut(printable(text))
-        self._canvas.drawText(line)
+    def _texts(self, shapes: Iterable[Text], view: View) -> None:
+        """In one text object, since tables have thousands."""
+        writing = self._canvas.beginText()
+        ink, font = "", ("", 0.0)
+        for shape in shapes:
+            text, size = shape.text, shape.size / view.scale
+            if text and shape.max_width is not None:
+                text, size = fitted(text, size, shape.max_width / view.scale, shape.bold)
+            if not text:
+                continue
+            if shape.ink != ink:
+                writing.setFillColor(_colour(ink := shape.ink))
+            share, down = BEFORE[shape.anchor], BASELINE * size * mm
+            back = share and text_width(text, size, shape.bold) * share * mm
+            x, y = self._point(shape.x, shape.y, view)
+            if shape.turned:
+                writing.setTextTransform(0, 1, -1, 0, x + down, y - back)
+            else:
+                writing.setTextOrigin(x - back, y - down)
+            *first, last = font_runs(printable(text), shape.bold)
+            for name, letters in (*first, last):
+                if font != (name, size):
+                    font = (name, size)
+                    writing.setFont(name, size * mm)
+                # Unlike textOut, textLine does not measure what it writes.
+                (writing.textOut if first else writing.textLine)(letters)
+        self._canvas.drawText(writing)
 
 
 @cache

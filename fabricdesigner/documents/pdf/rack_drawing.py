@@ -6,16 +6,28 @@ from itertools import count
 from fabricdesigner.basics.words import number
 from fabricdesigner.catalog.devices import Face
 from fabricdesigner.documents.pdf.lettering import SMALL_MM, distinct
-from fabricdesigner.documents.pdf.pen import Pen, View
 from fabricdesigner.documents.pdf.sheet import BORDER, PAD_MM, TITLE_BLOCK
-from fabricdesigner.drawing.elevation import cabinet, cabinet_box, device_box, fit_out, side_seen
+from fabricdesigner.documents.pdf.surface import Surface, View, legible
+from fabricdesigner.drawing.elevation import (
+    cabinet,
+    cabinet_box,
+    device_box,
+    devices_seen,
+    fit_out,
+    kept_units,
+    name_boxes,
+    side_seen,
+    strip_name,
+)
 from fabricdesigner.drawing.faceplate import faceplate
+from fabricdesigner.drawing.fit_out import intake_face
 from fabricdesigner.drawing.inks import device_ink
 from fabricdesigner.drawing.shapes import Line, Rect, Shape, Text
 from fabricdesigner.model.design import Design
 
 _AREA = Rect(BORDER.x + PAD_MM, BORDER.y + 10, TITLE_BLOCK.x - BORDER.x - 2 * PAD_MM, 252)
 _LEAST_NAMES_MM, _MOST_NAMES_MM = 50, 84
+_ARROW_MM = 4
 _GAP_MM = 3
 _FACES: tuple[Face, ...] = ("front", "rear")
 
@@ -26,26 +38,40 @@ def rack_scale(design: Design, rack_id: int) -> int:
     return next(scale for scale in count(10, 5) if scale >= needed)
 
 
-def draw_rack(pen: Pen, design: Design, rack_id: int) -> None:
+def draw_rack(pen: Surface, design: Design, rack_id: int) -> None:
     scale, box = rack_scale(design, rack_id), cabinet_box(design, rack_id)
     wide, high = box.width / scale, box.height / scale
     between = min(_AREA.width - 2 * wide, _MOST_NAMES_MM)
     left = _AREA.x + (_AREA.width - 2 * wide - between) / 2
     top = _AREA.y + (_AREA.height - high) / 2
     views = [View(x, top - box.y / scale, scale) for x in (left, left + wide + between)]
-    empty = ("cabinet", *cabinet(design, rack_id, numbered=True))
+    rack = design.racks[rack_id]
+    empty = ("cabinet", rack.model, rack.top_down, rack.existing, box.width, scale)
     for face, view in zip(_FACES, views, strict=True):
-        pen.repeat(empty, partial(cabinet, design, rack_id, numbered=True), view)
-        for device in design.rack_devices[rack_id]:
+        pen.repeat(empty, partial(_cabinet, design, rack_id, scale), view)
+        pen.paint(legible(kept_units(design, rack_id, worded=True), scale), view)
+        for device in devices_seen(design, rack_id, face):
             at, side = device_box(design, device, face), side_seen(device, face)
-            shapes = partial(faceplate, design.catalog.devices[device.model], side)
-            pen.repeat((device.model, side), shapes, View(*view.at(at.x, at.y), scale))
+            model = design.catalog.devices[device.model]
+            if model.is_vertical:
+                strip = at._replace(fill=device_ink(device), stroke="outline")
+                pen.paint(legible([strip, strip_name(device, at)], scale), view)
+            else:
+                shapes = partial(faceplate, model, side)
+                pen.repeat((device.model, side), shapes, View(*view.at(at.x, at.y), scale))
             # Cage numbers would be too small to print.
             pen.paint(fit_out(design, device, face, numbered=False), view)
         heading = Text(view.x + wide / 2, top - 5, face.upper(), 4, "text", "middle", bold=True)
         width = f"{number(design.rack_type(rack_id).width_mm)} mm"
         pen.paint([heading, *_dimension(view.x, view.x + wide, top + high + 4.5, width)])
     pen.paint(_tags(design, rack_id, views[0], left + wide, between))
+
+
+def _cabinet(design: Design, rack_id: int, scale: int) -> list[Shape]:
+    """Where the units are too close for every number, only every fifth has one."""
+    every = 1 if scale <= 15 else 5
+    shapes = cabinet(design, rack_id, numbered=True)
+    return legible((s for s in shapes if not isinstance(s, Text) or not int(s.text) % every), scale)
 
 
 def _dimension(left: float, right: float, y: float, label: str) -> list[Shape]:
@@ -60,27 +86,29 @@ def _dimension(left: float, right: float, y: float, label: str) -> list[Shape]:
 def _tags(design: Design, rack_id: int, view: View, left: float, width: float) -> list[Shape]:
     """A block for each device, level with it, so that no name lies over a cage."""
     devices = design.rack_devices[rack_id]
-    x, room = left + width / 2, width - 2 * _GAP_MM - 3
-    names = distinct((device.name for device in devices), SMALL_MM, room, bold=True)
+    shares, whole = name_boxes(design, devices, "front"), width - 2 * _GAP_MM
+    rooms = {key: whole * share.width - 2 * _ARROW_MM for key, share in shares.items()}
+    names = {
+        room: distinct((d.name for d in devices if rooms.get(d.id) == room), SMALL_MM, room, True)
+        for room in set(rooms.values())
+    }
+    leaders: list[Shape] = []
     shapes: list[Shape] = []
-    for device in devices:
-        box = view.box(device_box(design, device, "front"))
-        y = box.y + box.height / 2
-        shapes += [
-            Line(((left, y), (left + width, y)), "text.soft"),
-            Rect(
-                left + _GAP_MM,
-                box.y,
-                width - 2 * _GAP_MM,
-                box.height,
-                device_ink(device),
-                "outline",
-            ),
-        ]
-        size = min(box.height * 0.8, 2.8 if box.height < 16 else 4)
+    for device in (device for device in devices if device.id in shares):
+        share, room = shares[device.id], rooms[device.id]
+        box = view.box(share)._replace(
+            x=left + _GAP_MM + share.x * whole, width=share.width * whole
+        )
+        x, y = box.x + box.width / 2, box.y + box.height / 2
+        leaders.append(Line(((left, y), (left + width, y)), "text.soft"))
+        shapes.append(box._replace(fill=device_ink(device), stroke="outline"))
+        if intake := intake_face(design, device):
+            arrow = "→" if intake == "front" else "←"
+            shapes.append(Text(box.x + box.width - 0.8, y, arrow, 3, "text", "end"))
+        size = max(min(box.height * 0.8, 2.8 if box.height < 16 else 4), SMALL_MM)
         if box.height >= 8:
             model = design.catalog.devices[device.model].name
             shapes.append(Text(x, y + size * 0.7, model, SMALL_MM, "text", "middle", room))
             y -= SMALL_MM * 0.7
-        shapes.append(Text(x, y, names[device.name], size, "text", "middle", room, bold=True))
-    return shapes
+        shapes.append(Text(x, y, names[room][device.name], size, "text", "middle", room, True))
+    return leaders + shapes

@@ -3,20 +3,31 @@
 from collections import Counter, defaultdict
 from functools import partial
 
-from fabricdesigner.analysis.result import NONE, Analysis, Part
-from fabricdesigner.basics.words import metres, natural, number
+from fabricdesigner.analysis.result import Part
+from fabricdesigner.basics.words import kilowatts, metres, number
 from fabricdesigner.catalog.parts import MEDIUM_NAMES
-from fabricdesigner.documents.pdf.floor_sheets import rack_key, racks_extent
+from fabricdesigner.documents.handover import Handover
+from fabricdesigner.documents.pdf.floor_sheets import racks_extent
 from fabricdesigner.documents.pdf.lettering import SMALL_MM
-from fabricdesigner.documents.pdf.pen import Pen, View
 from fabricdesigner.documents.pdf.rack_drawing import draw_rack, rack_scale
-from fabricdesigner.documents.pdf.sheet import BORDER, PAD_MM, TITLE_BLOCK, Sheet
+from fabricdesigner.documents.pdf.sheet import (
+    BORDER,
+    FLOOR_NUMBER,
+    PAD_MM,
+    TITLE_BLOCK,
+    Sheet,
+    rack_number,
+    series,
+)
+from fabricdesigner.documents.pdf.surface import Surface, View
 from fabricdesigner.documents.pdf.tables import ROW_MM, TIGHT_ROW_MM, Column, legend, table
+from fabricdesigner.documents.places import unit_words
+from fabricdesigner.drawing.fit_out import trunk_note
 from fabricdesigner.drawing.inks import network_ink
 from fabricdesigner.drawing.shapes import Line, Rect, Shape, Text
 from fabricdesigner.model.blueprint import NETWORK_NAMES
-from fabricdesigner.model.design import Design, Device, Rack
-from fabricdesigner.model.positions import units_of
+from fabricdesigner.model.design import Device, Rack
+from fabricdesigner.model.loads import feeds_of
 
 SECTION = "Racks"
 _LEFT, _WIDTH = TITLE_BLOCK.x + PAD_MM, TITLE_BLOCK.width - 2 * PAD_MM
@@ -42,37 +53,42 @@ _PART_COLUMNS = (
 )
 
 
-def rack_sheets(design: Design, analysis: Analysis) -> list[Sheet]:
-    if not design.racks:
+def rack_sheets(handover: Handover) -> list[Sheet]:
+    design = handover.design
+    if not handover.racks:
         return []
-    racks, sheets = _Racks(design, analysis), []
-    for rack in sorted(design.racks.values(), key=lambda rack: natural(rack.name)):
+    racks, sheets = _Racks(handover), []
+    for rack in handover.racks:
         devices = design.rack_devices[rack.id][::-1]
+        devices.sort(key=lambda device: design.catalog.devices[device.model].is_vertical)
         # Only a very tall rack lists more devices than one sheet holds.
-        for first in range(0, max(len(devices), 1), _MOST_DEVICES):
-            key = rack_key(rack.id) + (f"-{first}" if first else "")
-            title = f"Rack {rack.name}" + (", continued" if first else "")
-            draw = partial(racks.draw, rack=rack, listed=devices[first : first + _MOST_DEVICES])
-            sheets.append(Sheet(key, SECTION, title, rack_scale(design, rack.id), draw))
+        draws = [
+            partial(racks.draw, rack=rack, listed=devices[first : first + _MOST_DEVICES])
+            for first in range(0, max(len(devices), 1), _MOST_DEVICES)
+        ]
+        scale = rack_scale(design, rack.id)
+        sheets += series(rack_number(rack.id), SECTION, f"Rack {rack.name}", draws, scale)
     return sheets
 
 
 class _Racks:
-    def __init__(self, design: Design, analysis: Analysis) -> None:
-        self._design, self._analysis = design, analysis
-        self._parts = _parts_by_rack(design, analysis)
+    def __init__(self, handover: Handover) -> None:
+        design = self._design = handover.design
+        self._analysis = handover.analysis
+        self._parts = _parts_by_rack(handover)
         floor = racks_extent(design, list(design.racks.values()))
         scale = max(floor.width / (_KEY_PLAN.width - 5), floor.height / (_KEY_PLAN.height - 5), 200)
         x = _KEY_PLAN.x + _KEY_PLAN.width / 2 - (floor.x + floor.width / 2) / scale
         y = _KEY_PLAN.y + _KEY_PLAN.height / 2 - (floor.y + floor.height / 2) / scale
         self._key_view = View(x, y, scale)
 
-    def draw(self, pen: Pen, rack: Rack, listed: list[Device]) -> None:
+    def draw(self, pen: Surface, rack: Rack, listed: list[Device]) -> None:
         draw_rack(pen, self._design, rack.id)
-        pen.repeat("rack sheet", self._furniture, View())
-        pen.paint([*self._heading(rack), *self._tables(rack, listed)])
-        pen.paint([*self._totals(rack), *self._marker(rack)])
-        pen.link(_KEY_PLAN, "floor")
+        pen.paint([*self._heading(rack), *self._tables(rack, listed), *self._totals(rack)])
+        with pen.aside():
+            pen.repeat("rack sheet", self._furniture, View())
+            pen.paint(self._marker(rack))
+        pen.link(_KEY_PLAN, FLOOR_NUMBER)
 
     def _furniture(self) -> list[Shape]:
         design = self._design
@@ -112,7 +128,15 @@ class _Racks:
             f" · X {metres(rack.x_mm)}, Y {metres(rack.y_mm)}"
         )
         marks = "Rack model: " + "; ".join(model.marks) if model.marks else ""
+        notes = ["→ the way that air flows", "U1 is at the top" * rack.top_down]
+        notes.append("existing rack: grey units were there before" * rack.existing)
+        if feeds := feeds_of(self._design, rack.id):
+            notes.append(
+                f"feeds: {feeds.count} × {kilowatts(feeds.each_w)}, {feeds.spare} may fail"
+            )
+        note = " · ".join(filter(None, notes))
         return [
+            Text(BORDER.x + PAD_MM, 280.3, note, SMALL_MM, "text.soft", "start", 220),
             Text(_LEFT, 17.5, f"Rack {rack.name}", 6.5, "text", "start", _WIDTH, bold=True),
             Text(_LEFT, 24.5, about, 2.7, "text.soft", "start", _WIDTH),
             Text(BORDER.x + PAD_MM, 284, marks, SMALL_MM, "text.soft", "start", 220),
@@ -123,9 +147,9 @@ class _Racks:
             return [Text(_LEFT, _TABLES.y + 3, "This rack is empty.", 3.2, "text.soft")]
         devices = [self._device_row(device) for device in listed]
         parts = [
-            (part.number, _in_brief(part), "; ".join(part.marks), f"{count:,}")
+            (part.number, in_brief(part), "; ".join(part.marks), f"{count:,}")
             for part, count in sorted(
-                ((self._analysis.parts[at], count) for at, count in self._parts[rack.id].items()),
+                self._parts[rack.name].items(),
                 key=lambda pair: (pair[0].kind != "module", pair[0].key, pair[0].length_mm),
             )
         ]
@@ -142,14 +166,13 @@ class _Racks:
 
     def _device_row(self, device: Device) -> tuple[str, ...]:
         design = self._design
-        units = units_of(design, device)
-        assert units and device.mount
+        assert device.mount
         role = f"{NETWORK_NAMES.get(device.network, device.network)} {device.role}".strip()
         return (
-            "–".join(number(unit) for unit in sorted(set(units))),
+            unit_words(design, device),
             device.name,
             design.catalog.devices[device.model].name,
-            role,
+            trunk_note(design, device) or role,
             device.mount.face,
             str(len(design.device_links[device.id]) or ""),
         )
@@ -181,24 +204,21 @@ class _Racks:
         return shapes
 
 
-def _in_brief(part: Part) -> str:
+def in_brief(part: Part) -> str:
     length = f", {metres(part.length_mm)}" if part.length_mm else ""
     return f"{MEDIUM_NAMES[part.medium]} {part.kind}{length}"
 
 
-def _parts_by_rack(design: Design, analysis: Analysis) -> dict[int, Counter[int]]:
-    """How many of each of `analysis.parts` are in a rack, or have an end in it."""
-    racks = {device.id: device.mount.rack for device in design.devices.values() if device.mount}
-    columns = analysis.links
-    pieces: dict[tuple[int, object], int] = {}
-    for row, link_id in enumerate(columns.ids):
-        link = design.links[link_id]
-        for end, module in ((link.a, columns.module_a[row]), (link.z, columns.module_z[row])):
-            if end.device in racks:
-                pieces[racks[end.device], columns.cable[row]] = columns.part[row]
-                pieces[racks[end.device], (end.device, end.cage)] = module
-    counts: dict[int, Counter[int]] = defaultdict(Counter)
-    for (rack, _), part in pieces.items():
-        if part != NONE:
-            counts[rack][part] += 1
+def _parts_by_rack(handover: Handover) -> dict[str, Counter[Part]]:
+    """How many of each part are in a rack, or have an end in it."""
+    pieces: dict[tuple[str, object], str] = {}
+    for leg in handover.all_legs:
+        for end in (leg.a, leg.z):
+            pieces[end.rack, leg.cable] = leg.part.number if leg.part else ""
+            pieces[end.rack, (end.device_id, end.cage)] = end.module
+    parts = {part.number: part for part in handover.analysis.parts}
+    counts: dict[str, Counter[Part]] = defaultdict(Counter)
+    for (rack, part), count in Counter((key[0], part) for key, part in pieces.items()).items():
+        if part:
+            counts[rack][parts[part]] = count
     return counts

@@ -11,7 +11,8 @@ from fabricdesigner.drawing.inks import LIGHT
 from fabricdesigner.drawing.shapes import Ink
 from fabricdesigner.exchange.cells import margin_text
 
-A3, A4 = 8, 9  # as workbooks number them
+# As workbooks number them: for most tables, and for wide ones.
+ISO_PAPER, US_PAPER = (9, 8), (1, 3)
 
 
 def colour(ink: Ink) -> str:
@@ -33,7 +34,7 @@ def rule(ink: Ink) -> Side:
 def set_up_page(page: Worksheet, stamp: Stamp, landscape: bool = True) -> None:
     page.sheet_view.showGridLines = False
     page.page_setup.orientation = "landscape" if landscape else "portrait"
-    page.page_setup.paperSize = A4
+    page.page_setup.paperSize = ISO_PAPER[0]
     page.page_setup.fitToWidth, page.page_setup.fitToHeight = 1, 0
     page.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     page.page_margins = PageMargins(0.4, 0.4, top=0.7, bottom=0.65, header=0.35, footer=0.35)
@@ -42,7 +43,7 @@ def set_up_page(page: Worksheet, stamp: Stamp, landscape: bool = True) -> None:
     header, footer = margins.oddHeader, margins.oddFooter
     assert header is not None and footer is not None
     for part, text in (
-        (header.left, margin_text(stamp.title)),
+        (header.left, margin_text(" · ".join(filter(None, (stamp.title, stamp.scope))), 85)),
         (header.right, stamp.draft),
         (footer.left, margin_text(f"Revision: {stamp.revision} · {stamp.date}")),
         (footer.center, "&[Tab]"),

@@ -4,27 +4,39 @@ Spreadsheets do not size columns as they open a file, and not all of them size r
 """
 
 from functools import lru_cache
+from heapq import nlargest
 
 from fabricdesigner.exchange.cells import Value
-from fabricdesigner.exchange.sheets import Column, Kind, Row
+from fabricdesigner.exchange.sheets import Column, Kind
 
 PAGE_WIDTH = 185  # what prints on landscape A4 at a size that is easy to read
-DECIMALS: dict[Kind, int] = {"count": 0, "number": 1, "tenths": 1, "metres": 2, "money": 2}
+DECIMALS: dict[Kind, int] = {
+    "count": 0,
+    "number": 1,
+    "tenths": 1,
+    "metres": 2,
+    "money": 2,
+    "percent": 3,
+}
 WIDEST = 80
 _A3_WIDTH = 240
-_NARROWEST_PROSE = 34
+_NARROWEST_PROSE = 30
 _PADDING = 1.5
 _LETTERS = dict.fromkeys("MWmw@", 1.5) | dict.fromkeys(" .,:;il", 0.5)
 
 
-def column_widths(columns: tuple[Column, ...], rows: list[Row]) -> list[float]:
-    """As wide as the widest cell; prose wraps, and shares what is left of the page."""
+def column_widths(columns: tuple[Column, ...], values: list[set[Value]], wrap: bool) -> list[float]:
+    """As wide as the widest cell. Prose that may wrap shares what is left of the page."""
     wanted = [
-        max(_widest({row[nth] for row in rows} - {None}, column.kind), len(column.header) + 2, 5)
-        + column.starts_group
-        for nth, column in enumerate(columns)
+        max(
+            _widest(own - {None}, column.kind) + column.starts_group,
+            max(map(len, column.header.split()), default=0) + 2,
+            column.least_width,
+            4.5,
+        )
+        for column, own in zip(columns, values, strict=True)
     ]
-    prose = [nth for nth, column in enumerate(columns) if column.kind == "prose"]
+    prose = [nth for nth, column in enumerate(columns) if column.kind == "prose" and wrap]
     widths = [0 if nth in prose else min(width, WIDEST) for nth, width in enumerate(wanted)]
     page = PAGE_WIDTH - 1
     if sum(widths) + sum(min(wanted[nth], _NARROWEST_PROSE) for nth in prose) > page:
@@ -51,8 +63,8 @@ def wrapped_lines(text: str, width: float) -> int:
 
 def _widest(values: set[Value], kind: Kind) -> float:
     if kind in DECIMALS:
-        return max((len(f"{value:,.{DECIMALS[kind]}f}") for value in values), default=0) + 4
-    longest = sorted(map(str, values), key=len)[-50:]
+        return max((len(f"{value:,.{DECIMALS[kind]}f}") for value in values), default=0) + 3
+    longest = nlargest(50, map(str, values), key=len)
     return max(map(_text_width, longest), default=0) + _PADDING
 
 

@@ -11,13 +11,14 @@ from fabricdesigner.analysis.result import Analysis, NetworkMetrics
 from fabricdesigner.basics.words import counted, number, ratio
 from fabricdesigner.catalog.entry import PROTOCOL_NAMES
 from fabricdesigner.catalog.parts import MEDIUM_NAMES
-from fabricdesigner.documents.stamp import MAKER, Stamp
+from fabricdesigner.documents.costs import cost_lines
+from fabricdesigner.documents.handover import Handover
+from fabricdesigner.documents.stamp import MAKER
 from fabricdesigner.documents.workbook.looks import fill, font, rule
 from fabricdesigner.documents.workbook.measures import wrapped_lines
 from fabricdesigner.exchange.cells import Value, cell
 from fabricdesigner.generator.outline import sizing_steps
 from fabricdesigner.model.blueprint import NETWORK_NAMES
-from fabricdesigner.model.design import Design
 
 _LABEL_WIDTH, _VALUE_WIDTH, _VALUES = 38, 19, 4
 
@@ -29,7 +30,10 @@ class Line(NamedTuple):
     number_format: str = "#,##0"
 
 
-def summary_lines(design: Design, analysis: Analysis, stamp: Stamp) -> list[Line]:
+def summary_lines(handover: Handover) -> list[Line]:
+    design, analysis, stamp = handover.design, handover.analysis, handover.stamp
+    block = handover.options.title_block
+    stated = (("Company", block.company), ("Project", block.project), ("Issued by", block.issuer))
     lines = [Line("title", stamp.title)]
     if stamp.draft:
         lines.append(Line("draft", f"{stamp.draft}. See the Findings sheet."))
@@ -37,7 +41,17 @@ def summary_lines(design: Design, analysis: Analysis, stamp: Stamp) -> list[Line
         _figure("Revision", stamp.revision),
         _figure("Date", stamp.date),
         _figure("Made with", MAKER),
+        *(_figure(label, value) for label, value in stated if value),
+        *[Line("note", f"Revision note: {stamp.note}")] * bool(stamp.note),
+        *[
+            Line(
+                "note",
+                f"Scope: {stamp.scope}. Totals and metrics are of the whole design.",
+            )
+        ]
+        * bool(stamp.scope),
         *_totals(analysis),
+        *(_costs(handover) if handover.prices else ()),
         *_networks(analysis.networks),
     ]
     for network, steps in sizing_steps(design).items():
@@ -63,16 +77,23 @@ def _totals(analysis: Analysis) -> Iterator[Line]:
         yield _figure(f"    {MEDIUM_NAMES[medium]} ({medium})", cables)
     yield _figure("Modules", totals.modules)
     yield _figure("Power, kW", totals.power_w / 1000, number_format="#,##0.0")
-    yield _figure("Cost of priced lines, with spares", totals.cost_usd, number_format='"$"#,##0')
-    yield _figure("BOM lines with an estimated price", totals.estimated_lines)
-    yield _figure("BOM lines with no price", totals.unpriced_lines)
-    if totals.estimated_lines or totals.unpriced_lines:
+    standing = [finding.severity for finding in analysis.findings if not finding.waiver]
+    yield _figure("Errors", standing.count("error"))
+    yield _figure("Warnings", standing.count("warning"))
+    yield _figure("Waived findings", len(analysis.findings) - len(standing))
+
+
+def _costs(handover: Handover) -> Iterator[Line]:
+    lines, currency = cost_lines(handover), handover.design.pricing.currency
+    yield from _heading(
+        "Cost of priced lines, with spares", currency, "Estimated lines", "Unpriced lines"
+    )
+    for name, cost in lines:
+        yield _figure(name, cost.amount, cost.estimated_lines, cost.unpriced_lines)
+    if lines[-1][1].estimated_lines or lines[-1][1].unpriced_lines:
         yield Line(
             "note", "The cost is no quotation: it counts estimates and leaves out unpriced lines."
         )
-    for severity in ("error", "warning"):
-        found = sum(finding.severity == severity for finding in analysis.findings)
-        yield _figure(f"{severity.capitalize()}s", found)
 
 
 def _networks(networks: dict[str, NetworkMetrics]) -> Iterator[Line]:

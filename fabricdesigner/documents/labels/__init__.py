@@ -1,0 +1,1 @@
+"""Labels for cables, racks and devices, on sheets or rolls."""

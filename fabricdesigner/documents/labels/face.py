@@ -1,0 +1,96 @@
+"""Setting one label's text: as large as fits, and broken over lines before it is ever cut."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+import segno
+
+from fabricdesigner.documents.labels.texts import Label
+from fabricdesigner.documents.pdf.lettering import shortened, text_width
+from fabricdesigner.drawing.shapes import Rect, Shape, Text
+
+LEAST_MM = 1.8  # 5 pt
+LEAST_QR_FACE_MM = (34, 11)
+_LARGEST_MM, _LARGEST_NAME_MM = 5.0, 12.0
+_LEADING = 1.17
+_QUIET_MODULES = 2
+_BREAKS = re.compile(r"(?<=[:+ ])")
+
+
+def face_shapes(label: Label, face: Rect, qr: bool) -> list[Shape]:
+    margin = min(max(face.height * 0.07, 0.8), 2.5)
+    area = Rect(face.x + margin, face.y + margin, face.width - 2 * margin, face.height - 2 * margin)
+    shapes: list[Shape] = []
+    if qr:
+        side = min(area.height, area.width * 0.34, 22)
+        shapes += _qr(
+            label.key, area.x + area.width - side, area.y + (area.height - side) / 2, side
+        )
+        area = area._replace(width=area.width - side)
+    lines = _lines(label, area)
+    y = area.y + (area.height - sum(size * _LEADING for _, size, _ in lines)) / 2
+    for text, size, bold in lines:
+        shapes.append(Text(area.x, y + size * _LEADING / 2, text, size, "text", bold=bold))
+        y += size * _LEADING
+    return shapes
+
+
+def _lines(label: Label, area: Rect) -> list[tuple[str, float, bool]]:
+    texts = [(text, not nth) for nth, text in enumerate(label.lines) if text]
+    widths = [text_width(text, 1, bold) for text, bold in texts]
+    tallest = min(area.height / (len(texts) * _LEADING), _LARGEST_MM)
+    size = min(tallest, area.width / max(*widths, 1))
+    if size < LEAST_MM:
+        return _broken(texts, area)
+    detail = min(area.width / max(text_width(label.detail, 1), 1), size * 0.8)
+    beside = min(size, (area.height / _LEADING - detail) / len(texts))
+    has_detail = bool(label.detail) and detail >= LEAST_MM and beside >= max(detail, size * 0.7)
+    size = beside if has_detail else size
+    lines = [(text, size, bold) for text, bold in texts] + [
+        (label.detail, detail, False)
+    ] * has_detail
+    if label.kind != "cable":
+        # A name is read from across the aisle, so it takes what room is left.
+        spare = area.height / _LEADING - sum(size for _, size, _ in lines)
+        lines[0] = (lines[0][0], min(size + spare, area.width / widths[0], _LARGEST_NAME_MM), True)
+    return lines
+
+
+def _broken(texts: list[tuple[str, bool]], area: Rect) -> list[tuple[str, float, bool]]:
+    room = max(int(area.height / (LEAST_MM * _LEADING)), len(texts))
+    pieces = [list(_wrapped(text, bold, area.width)) for text, bold in texts]
+    while sum(map(len, pieces)) > room:
+        longest = max(pieces, key=len)
+        longest[-2:] = ["".join(longest[-2:])]
+    return [
+        (shortened(line, LEAST_MM, area.width, bold), LEAST_MM, bold)
+        for (_, bold), lines in zip(texts, pieces, strict=True)
+        for line in lines
+    ]
+
+
+def _wrapped(text: str, bold: bool, width: float) -> Iterator[str]:
+    line = ""
+    for word in _BREAKS.split(text):
+        for piece in [word] if text_width(word, LEAST_MM, bold) <= width else word:
+            if line and text_width(line + piece, LEAST_MM, bold) > width:
+                yield line
+                line = ""
+            line += piece
+    yield line
+
+
+def _qr(text: str, x: float, y: float, side: float) -> Iterator[Rect]:
+    # Any mask scans, and choosing the best takes most of the time.
+    matrix = segno.make_qr(
+        text, error="m", mask=2, encoding=None if text.isascii() else "utf-8"
+    ).matrix
+    module = side / (len(matrix) + 2 * _QUIET_MODULES)
+    for row, bits in enumerate(matrix, _QUIET_MODULES):
+        column = _QUIET_MODULES
+        for dark, run in groupby(bits):
+            length = len(list(run))
+            if dark:
+                yield Rect(x + column * module, y + row * module, length * module, module, "text")
+            column += length

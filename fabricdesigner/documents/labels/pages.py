@@ -1,0 +1,99 @@
+"""Pages of labels, and the test page that shows where they would land."""
+
+from math import ceil
+from pathlib import Path
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.memory import collector_paused
+from fabricdesigner.documents.handover import Handover
+from fabricdesigner.documents.labels.face import LEAST_MM, LEAST_QR_FACE_MM, face_shapes
+from fabricdesigner.documents.labels.stock import read_stock
+from fabricdesigner.documents.labels.texts import labels_of
+from fabricdesigner.documents.pdf.lettering import SMALL_MM
+from fabricdesigner.documents.pdf.pen import Pen, new_canvas
+from fabricdesigner.documents.pdf.surface import Picture, Recorder, Surface, View
+from fabricdesigner.documents.progress import Progress
+from fabricdesigner.drawing.shapes import Line, Rect, Shape, Text
+
+_MOST_OFFSET_MM = 20
+_LEAST_MARGIN_MM = 8  # above the labels, for a line that says what they are
+
+
+class LabelPages:
+    def __init__(self, handover: Handover) -> None:
+        self._stamp, options = handover.stamp, handover.options.labels
+        self._options, self.stock = options, read_stock(options.stock)
+        if not all(abs(offset) <= _MOST_OFFSET_MM for offset in options.offset_mm):
+            raise FabricError(f"a print offset is at most {_MOST_OFFSET_MM} mm either way")
+        if not 0 <= options.skip < self.stock.per_page:
+            raise FabricError(
+                f"from 0 to {self.stock.per_page - 1} labels of a sheet can be skipped"
+            )
+        face = self.stock.faces()[0]
+        if options.qr and (face.width < LEAST_QR_FACE_MM[0] or face.height < LEAST_QR_FACE_MM[1]):
+            raise FabricError(
+                "a QR code needs a label of at least {} x {} mm".format(*LEAST_QR_FACE_MM)
+            )
+        self.labels = [] if options.test_page else labels_of(handover)
+        self.count = max(ceil((len(self.labels) + options.skip) / self.stock.per_page), 1)
+        self.count = 1 if options.test_page else self.count
+
+    def draw(self, pen: Surface, page: int) -> None:
+        stock, options = self.stock, self._options
+        shapes = self._heading(page)
+        for nth in range(stock.per_page):
+            box, at = stock.box(nth), page * stock.per_page + nth - options.skip
+            faces = [face._replace(x=box.x + face.x, y=box.y + face.y) for face in stock.faces()]
+            if options.test_page:
+                shapes += [box._replace(stroke="outline"), *(s for f in faces for s in _target(f))]
+            elif 0 <= at < len(self.labels):
+                for face in faces:
+                    shapes += face_shapes(self.labels[at], face, options.qr)
+        pen.paint(shapes, View(*options.offset_mm))
+
+    def picture(self, page: int, outlined: bool = False) -> Picture:
+        recorder = Recorder(self.stock.page_width, self.stock.page_height)
+        if outlined:
+            boxes = map(self.stock.box, range(self.stock.per_page))
+            recorder.paint(box._replace(stroke="rule", radius=1) for box in boxes)
+        self.draw(recorder, page)
+        return recorder.picture
+
+    def _heading(self, page: int) -> list[Shape]:
+        stock, stamp = self.stock, self._stamp
+        if stock.top < _LEAST_MARGIN_MM:
+            return []
+        words = [stamp.draft, stamp.title, f"Revision: {stamp.revision}", stamp.date]
+        if self._options.test_page:
+            offset = "offset {:g}, {:g} mm".format(*self._options.offset_mm)
+            words = ["Test page: print at actual size and hold it against the stock", offset]
+        words += [stock.title, f"page {page + 1} of {self.count}"]
+        text, room = " · ".join(filter(None, words)), stock.page_width - 20
+        return [Text(10, stock.top - 3, text, SMALL_MM, "text", "start", room)]
+
+
+def _target(face: Rect) -> list[Shape]:
+    x, y = face.x + face.width / 2, face.y + face.height / 2
+    size = f"{face.width:.3g} × {face.height:.3g} mm"
+    return [
+        face._replace(stroke="outline"),
+        Line(((x - 2, y), (x + 2, y)), "outline"),
+        Line(((x, y - 1.5), (x, y + 1.5)), "outline"),
+        Text(x, y + 2.8, size, LEAST_MM, "text.soft", "middle"),
+    ]
+
+
+@collector_paused()
+def write_labels(handover: Handover, path: Path, progress: Progress) -> None:
+    pages, stamp = LabelPages(handover), handover.stamp
+    size = (pages.stock.page_width, pages.stock.page_height)
+    canvas = new_canvas(
+        path, size, stamp.title, stamp.draft or f"Labels, revision: {stamp.revision}"
+    )
+    canvas.setViewerPreference("PrintScaling", "None")
+    pen = Pen(canvas, size[1])
+    for page in range(pages.count):
+        progress(0.95 * page / pages.count, f"Labels: page {page + 1} of {pages.count}")
+        pages.draw(pen, page)
+        canvas.showPage()
+    canvas.save()

@@ -1,0 +1,84 @@
+"""What the user chooses about an export. None of it is part of the design."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from fabricdesigner.analysis.schedule import BUNDLE_CABLES
+from fabricdesigner.model.design import Ref
+
+
+class Paper(NamedTuple):
+    width_mm: float  # on its side
+    height_mm: float
+
+
+PAPERS = {
+    "A3": Paper(420, 297),
+    "A4": Paper(297, 210),
+    "Letter": Paper(279.4, 215.9),
+    "Tabloid": Paper(431.8, 279.4),
+}
+SECTIONS = {
+    "cover": "Cover and index",
+    "floor": "Floor plan",
+    "topology": "Topology",
+    "racks": "Racks",
+    "rows": "Rows",
+    "ports": "Port maps",
+    "packets": "Work packets",
+    "bill": "Bill of materials",
+}
+LABEL_KINDS = ("cables", "racks", "devices")
+VIEWS = ("floor", "racks", "topology")
+TIA_606 = "{space}{rack}-{u}:{dotted_port}"
+
+Kind = Literal["labels", "columns", "title-blocks"]
+
+
+class Choice(Struct, frozen=True, kw_only=True):
+    pass
+
+
+class Scope(Choice, frozen=True):
+    """Everything, unless narrowed. Places add up; networks and cables narrow them further."""
+
+    networks: tuple[str, ...] = ()
+    halls: tuple[str, ...] = ()
+    rows: tuple[str, ...] = ()
+    racks: tuple[str, ...] = ()
+    selection: tuple[Ref, ...] = ()
+    cables: tuple[str, ...] | None = None  # IDs as printed
+
+
+class TitleBlock(Choice, frozen=True):
+    company: str = ""
+    project: str = ""
+    issuer: str = ""
+    logo: str = ""  # the path of a PNG or JPEG file
+
+
+class Labels(Choice, frozen=True):
+    stock: str = "avery-l7651"  # a template's name, or a file
+    pattern: str = TIA_606  # for one end of a cable
+    kinds: tuple[str, ...] = LABEL_KINDS
+    qr: bool = False
+    offset_mm: tuple[float, float] = (0, 0)  # right and down
+    skip: int = 0  # labels already gone from the first sheet
+    test_page: bool = False  # instead of the labels
+
+
+class Options(Choice, frozen=True):
+    scope: Scope = Scope()
+    paper: str = "A3"
+    title_block: TitleBlock = TitleBlock()
+    prices: bool = True  # False for an installers' copy
+    bundle_cables: int = BUNDLE_CABLES
+    columns: str = ""  # the pull list's column set: a template's name, or a file
+    sections: tuple[str, ...] = tuple(SECTIONS)
+    sheets: tuple[str, ...] | None = None  # only these sheet numbers
+    labels: Labels = Labels()
+    view: str = "floor"  # of a picture
+
+
+USUAL = Options()

@@ -1,0 +1,121 @@
+"""Which racks, devices and cables a scope takes in."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from fabricdesigner.analysis.result import Analysis, BillLine
+from fabricdesigner.analysis.schedule import Leg, ModuleRow
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import listed, suggestion
+from fabricdesigner.documents.options import Scope
+from fabricdesigner.model.blueprint import NETWORK_NAMES
+from fabricdesigner.model.design import Design, trunk_label
+from fabricdesigner.model.positions import hall_of
+
+
+class Extent(NamedTuple):
+    legs: list[Leg]
+    racks: set[int]  # that get a sheet
+    devices: set[int]  # that get a label, a port map and their modules
+    to_mount: set[int]  # of those, what the scope itself supplies
+    racks_to_set: set[int]
+
+
+def scope_words(scope: Scope) -> str:
+    words = [f"{NETWORK_NAMES.get(name, name)} network" for name in scope.networks]
+    for noun, names in (("hall", scope.halls), ("row", scope.rows), ("rack", scope.racks)):
+        if names:
+            words.append(f"{noun}{'s' * (len(names) > 1)} {listed(names, 6)}")
+    words += ["a selection"] * bool(scope.selection)
+    return "; ".join(words + ["chosen cables"] * (scope.cables is not None))
+
+
+def extent_of(design: Design, scope: Scope, legs: list[Leg]) -> Extent:
+    """A cable is in a place if either of its ends is. A splitter is never parted from its legs."""
+    racks, devices = set(design.racks), set(design.devices)
+    if scope == Scope():
+        return Extent(legs, racks, devices, devices, racks)
+    networks = _matching("network", scope.networks, design.networks)
+    chosen, own = legs, devices
+    if scope.halls or scope.rows or scope.racks or scope.selection:
+        racks = _racks_named(design, scope)
+        own = {device.id for rack in racks for device in design.rack_devices[rack]}
+        own |= _selected(design, scope, "device")
+        links = _selected(design, scope, "link")
+        trunks = {trunk_label(design.trunks[key]) for key in _selected(design, scope, "trunk")}
+        picked = [leg for leg in legs if leg.cable in trunks or not links.isdisjoint(leg.links)]
+        chosen = picked + [leg for leg in legs if leg.a.device_id in own or leg.z.device_id in own]
+        devices = own | _ends(picked)
+    if networks:
+        chosen = [leg for leg in chosen if leg.network in networks]
+        own = {key for key in own if design.devices[key].network in networks}
+    cables = {leg.cable for leg in chosen}
+    if scope.cables is not None:
+        cables &= _matching("cable", scope.cables, {leg.cable for leg in legs})
+        own = set()
+    legs = [leg for leg in legs if leg.cable in cables]
+    if networks or scope.cables is not None:
+        devices, racks = own | (devices & _ends(legs)), set()
+    holding = {mount.rack for key in devices if (mount := design.devices[key].mount)}
+    if not (legs or devices or racks) and scope.cables != ():
+        raise FabricError(f"there is nothing to export in {scope_words(scope)}")
+    return Extent(legs, racks | holding, devices, own, racks)
+
+
+def scoped_bill(
+    design: Design, analysis: Analysis, extent: Extent, modules: Sequence[ModuleRow]
+) -> list[BillLine]:
+    """The lines that the scope uses, with its quantities. Free lines belong to the whole."""
+    parts = Counter(leg.part.number for leg in extent.legs if leg.part and leg.leg == 1)
+    parts.update(row.part.number for row in modules)
+    models = Counter(design.devices[key].model for key in extent.to_mount)
+    racks = (design.racks[key] for key in extent.racks_to_set)
+    models.update(rack.model for rack in racks if not rack.existing)
+    lines = []
+    for line in analysis.bill:
+        loose = line.kind in ("module", "cable")
+        if count := parts[line.part] if loose else models[line.key]:
+            spares = math.ceil(round(count * design.cabling.spares, 6)) * loose
+            lines.append(replace(line, quantity=count, spares=spares, networks={"": count}))
+    return lines
+
+
+def _racks_named(design: Design, scope: Scope) -> set[int]:
+    racks = design.racks.values()
+    names = _matching("rack", scope.racks, [rack.name for rack in racks])
+    rows = _matching("row", scope.rows, [rack.row for rack in racks if rack.row])
+    halls = _matching("hall", scope.halls, [hall.name for hall in design.halls.values()])
+    halls |= {design.halls[key].name for key in _selected(design, scope, "hall")}
+    return _selected(design, scope, "rack") | {
+        rack.id
+        for rack in racks
+        if rack.name in names
+        or rack.row in rows
+        or (halls and (hall := hall_of(design, rack)) and hall.name in halls)
+    }
+
+
+def _selected(design: Design, scope: Scope, kind: str) -> set[int]:
+    return {ref.id for ref in scope.selection if ref.kind == kind and design.has(ref)}
+
+
+def _ends(legs: list[Leg]) -> set[int]:
+    return {end.device_id for leg in legs for end in (leg.a, leg.z)}
+
+
+def _matching(noun: str, wanted: Iterable[str], known: Iterable[str]) -> set[str]:
+    """The names as the design spells them."""
+    names = dict.fromkeys(known)
+    loosely = {name.casefold(): name for name in names}
+    found = set()
+    for name in wanted:
+        match = name if name in names else loosely.get(name.strip().casefold())
+        if match is None:
+            help_ = suggestion(name, names) if names else "the design has none"
+            raise FabricError(f"there is no {noun} '{name}'; {help_}")
+        found.add(match)
+    return found

@@ -1,0 +1,80 @@
+"""Label stock, column sets and title blocks: those that ship, and the user's own."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import msgspec
+import platformdirs
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from fabricdesigner.basics import bundled
+from fabricdesigner.basics.errors import FabricError, in_file
+from fabricdesigner.basics.files import replacing
+from fabricdesigner.basics.tables import convert, read_toml
+from fabricdesigner.basics.words import suggestion
+from fabricdesigner.documents.options import Kind, TitleBlock
+
+T = TypeVar("T")
+_NOUNS = {"labels": "label stock", "columns": "column set", "title-blocks": "title block"}
+
+
+class ColumnSet(Struct, frozen=True):
+    columns: Annotated[tuple[str, ...], Meta(min_length=1)]
+
+
+def own_folder(kind: Kind) -> Path:
+    chosen = os.environ.get("FABRICDESIGNER_TEMPLATES")
+    usual = platformdirs.user_config_path("fabricdesigner", False) / "templates"
+    return Path(chosen or usual) / kind
+
+
+def available(kind: Kind) -> dict[str, Path]:
+    """By name. The user's own takes the place of one that ships."""
+    folders = (bundled.template(kind), own_folder(kind))
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
+
+
+def find(kind: Kind, name: str) -> Path:
+    if name.casefold().endswith(".toml"):
+        return Path(name)
+    known = available(kind)
+    for key, path in known.items():
+        if key.casefold() == name.strip().casefold():
+            return path
+    raise FabricError(f"there is no {_NOUNS[kind]} '{name}'; {suggestion(name, known)}")
+
+
+def read(path: Path, shape: type[T]) -> T:
+    with in_file(path):
+        return convert(read_toml(path), shape)
+
+
+def keep(kind: Kind, name: str, template: Struct) -> str:
+    """Save one of the user's own, and return the name that it goes by."""
+    stem = re.sub(r"[^\w -]+", "-", name).strip(" -")
+    if not stem:
+        raise FabricError(f"give the {_NOUNS[kind]} a name")
+    path = own_folder(kind) / f"{stem}.toml"
+    # Flat strings, numbers and lists read the same in JSON and TOML.
+    lines = [
+        f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
+        for key, value in msgspec.to_builtins(template).items()
+    ]
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FabricError(f"cannot be written: {error.strerror}", file=str(path)) from None
+    with replacing([path]) as [draft]:
+        draft.write_text("".join(lines), encoding="utf-8")
+    return stem
+
+
+def read_title_block(name: str) -> TitleBlock:
+    """Its logo is looked for beside it."""
+    path = find("title-blocks", name)
+    block = read(path, TitleBlock)
+    return replace(block, logo=str(path.parent / block.logo)) if block.logo else block

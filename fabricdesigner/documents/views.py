@@ -1,0 +1,76 @@
+"""The floor, the racks or the topology as one picture, without a border or a title block."""
+
+from math import ceil, sqrt
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.catalog.devices import Face
+from fabricdesigner.documents.handover import Handover
+from fabricdesigner.documents.pdf.drawing_set import sheet_picture, sheets_of
+from fabricdesigner.documents.pdf.surface import Picture, Recorder, View
+from fabricdesigner.drawing import floor
+from fabricdesigner.drawing.elevation import elevation, elevation_size
+from fabricdesigner.drawing.inks import tint_ink
+from fabricdesigner.drawing.shapes import Rect, Shape, Text, moved
+from fabricdesigner.drawing.topology import topology
+
+_MARGIN_MM = 6
+_MOST_DETAILED_RACKS = 12
+_FACES: tuple[Face, ...] = ("front", "rear")
+_Drawn = tuple[list[Shape], Rect, float]  # with its bounds and scale
+
+
+def view_picture(handover: Handover) -> Picture:
+    """Or else the one sheet that the options name."""
+    if handover.options.sheets is not None:
+        sheets = sheets_of(handover)
+        if len(sheets) > 1:
+            raise FabricError("a picture holds one sheet")
+        return sheet_picture(handover, sheets, 0)
+    draw = {"floor": _floor, "racks": _racks, "topology": _topology}[handover.options.view]
+    shapes, bounds, scale = draw(handover)
+    width, height = (side / scale + 2 * _MARGIN_MM for side in (bounds.width, bounds.height))
+    recorder = Recorder(width, height + _MARGIN_MM)
+    recorder.paint(
+        shapes, View(_MARGIN_MM - bounds.x / scale, _MARGIN_MM - bounds.y / scale, scale)
+    )
+    stamp = handover.stamp
+    words = " · ".join(filter(None, (stamp.draft, stamp.title, f"Revision: {stamp.revision}")))
+    ink = "alert" if stamp.draft else "text.soft"
+    recorder.paint([Text(_MARGIN_MM, height + 1, words, 3, ink, "start", width - 2 * _MARGIN_MM)])
+    return recorder.picture
+
+
+def _floor(handover: Handover) -> _Drawn:
+    """Racks outside the scope are left blank."""
+    design, chosen = handover.design, {rack.id for rack in handover.racks}
+    shapes = [*floor.aisle_plan(design), *floor.room_plan(design)]
+    for rack in design.racks.values():
+        shapes += floor.rack_plan(design, rack, None if rack.id in chosen else "rack.empty")
+    left, top, right, bottom = floor.floor_bounds(design)
+    return shapes + floor.tray_plan(design), Rect(left, top, right - left, bottom - top), 50
+
+
+def _racks(handover: Handover) -> _Drawn:
+    design, racks = handover.design, handover.racks
+    if not racks:
+        raise FabricError("there are no racks to draw")
+    sizes = [elevation_size(design, rack.id) for rack in racks]
+    wide, high = (max(sides) + 60 for sides in zip(*sizes, strict=True))
+    across = min(max(ceil(sqrt(len(racks) * 2)), 3), len(racks))
+    detail = 2 if len(racks) <= _MOST_DETAILED_RACKS else 1
+    shapes: list[Shape] = []
+    for nth, (rack, (_, height)) in enumerate(zip(racks, sizes, strict=True)):
+        line, column = divmod(nth, across)
+        for side, face in enumerate(_FACES):
+            corner = ((2 * column + side) * wide, (line + 1) * high - height - 60)
+            shapes += moved(elevation(design, rack.id, face, detail), *corner)
+    return shapes, Rect(0, 0, 2 * across * wide, ceil(len(racks) / across) * high), 10
+
+
+def _topology(handover: Handover) -> _Drawn:
+    chart = topology(handover.design)
+    lines = [
+        one.line._replace(stroke=tint_ink(one.line.stroke)) if one.crowded else one.line
+        for one in chart.bundles
+    ]
+    return [*lines, *chart.shapes], chart.bounds, 4
