@@ -1,0 +1,55 @@
+"""Issue a revision to the installers, or list those that were issued."""
+
+from argparse import ArgumentParser, Namespace
+
+from fabricdesigner.basics.errors import FabricError, in_file
+from fabricdesigner.basics.words import counted
+from fabricdesigner.cli import options as common
+
+
+def arguments(parser: ArgumentParser) -> None:
+    common.add_design(parser)
+    common.add_output(parser, "the .fabric file to write; by default DESIGN itself", required=False)
+    parser.add_argument("--letter", default="", help="the revision's name; by default the next")
+    parser.add_argument("--date", default="", metavar="YYYY-MM-DD", help="by default today")
+    parser.add_argument("--note", default="", help="what it is issued for, or what changed")
+    parser.add_argument(
+        "--bundle-cables", type=int, metavar="N", help="the most in a new bundle; by default 24"
+    )
+    parser.add_argument("--with-errors", action="store_true", help="issue it even if it has errors")
+    parser.add_argument("--list", action="store_true", help="only list the revisions")
+
+
+def run(options: Namespace) -> int:
+    from fabricdesigner.analysis.analyze import analyze
+    from fabricdesigner.analysis.schedule import BUNDLE_CABLES
+    from fabricdesigner.cli.source import is_saved_design, open_design
+    from fabricdesigner.cli.text import table
+    from fabricdesigner.documents.changes.issuing import issue_with_sheets
+    from fabricdesigner.model.revisions import current_revision
+    from fabricdesigner.storage.fabric_file import save
+    from fabricdesigner.studies.diff.issuing import Heading
+
+    design = open_design(options)
+    analysis = analyze(design)
+    if options.list:
+        current = current_revision(design, analysis)
+        rows = [(one.letter, one.date, one.note) for one in design.revisions.values()]
+        print(table(rows) if current else "Not issued.")
+        if current and current.changed:
+            print(f"Changed since revision {current.letter}.")
+        return common.DONE
+    output = options.output or options.design
+    if not options.output and not is_saved_design(options.design):
+        raise FabricError("is not a saved design; name a .fabric file with -o", file=options.design)
+    common.check_design_path(output)
+    with in_file(options.design):
+        if analysis.errors and not options.with_errors:
+            errors = counted(len(analysis.errors), "error")
+            raise FabricError(f"has {errors}, which `check` lists; --with-errors issues it anyway")
+        heading = Heading(options.letter, options.date, options.note)
+        most = BUNDLE_CABLES if options.bundle_cables is None else options.bundle_cables
+        issued = issue_with_sheets(design, analysis, heading, bundle_cables=most)
+    save(issued.design, output)
+    common.say(f"{issued.summary}\nSaved {output}.")
+    return common.DONE
