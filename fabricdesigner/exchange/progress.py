@@ -113,6 +113,8 @@ def _take(
     row: dict[str, str], known: dict[str, list[tuple[int, _Known]]], said: dict[str, _Said]
 ) -> Iterator[str]:
     """Note what the row says, and yield what is wrong with it."""
+    if row.get("action") == "remove":  # in a workbook of changes
+        return
     written = row.get("cable id", "")
     split = split_id(written.upper())
     cable = cable_id(*split) if split else ""

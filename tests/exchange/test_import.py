@@ -103,7 +103,8 @@ def test_real_files_import_with_their_counts_and_can_be_racked(read, catalog, na
     counts = Counter(device.role for device in design.devices.values())
     assert (len(design.links), {role: counts[role] for role in roles}) == (links, roles)
     assert not unplaced(design) and loads(dumps(design).decode()).links == design.links
-    assert analyze(design).networks["compute"].links["leaf_spine"] <= links
+    analysis = analyze(design)
+    assert any(analysis.networks["compute"].links.values()) and not analysis.errors
 
 
 @needs_samples
@@ -383,3 +384,13 @@ def test_damaged_files_give_results_or_clean_errors(read, tmp_path):
                 outcomes["refused"] += 1
                 assert error.file == str(path)
     assert outcomes[True] > 50 and outcomes["refused"] > 50
+
+
+def test_a_slot_column_joins_its_port_and_a_length_may_carry_a_remark(read, tmp_path):
+    rows = [
+        ["From device", "From slot", "From port", "To device", "To port", "Length"],
+        *(["gpu01", slot, 1, "leaf01", slot, "3M DAC"] for slot in (1, 2)),
+    ]
+    design = read(save_table(tmp_path, rows)).design
+    assert labels(design) == {("gpu01 1/1", "leaf01 1"), ("gpu01 2/1", "leaf01 2")}
+    assert {link.length_mm for link in design.links.values()} == {3000}

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.basics.words import counted, listed
 from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.exchange.adopt.excuses import with_waivers
 from fabricdesigner.exchange.adopt.hardware import generic_models, named_models
 from fabricdesigner.exchange.adopt.ports import Ports
 from fabricdesigner.exchange.adopt.racks import with_racks
@@ -85,7 +86,7 @@ def design_from(survey: Survey, catalog: Catalog) -> Design:
             "have their ports' speed; `verify` lists those that run slow."
         )
     design = _with_rails(replace(design, links=links), {ids[s]: s.rails for s in survey.devices})
-    return with_racks(design, survey, ids, catalog)
+    return with_waivers(with_racks(design, survey, ids, catalog), survey)
 
 
 def _printable(name: str) -> str:

@@ -86,7 +86,7 @@ class Roles:
                 seen.is_switch = False
             elif _tier_in(seen.name) or len(ends) > _MOST_HOST_PORTS:
                 seen.is_switch = True
-            elif _HOST_WORDS.search(seen.name):
+            elif _HOST_WORDS.search(seen.name) or all(_MANAGEMENT_PORT.match(e.port) for e in ends):
                 seen.is_switch = False
             elif re.search(r"(?i)sw(itch|\b|\d)", seen.name) or any(
                 _SWITCH_PORT.match(e.port) for e in ends

@@ -25,6 +25,7 @@ from fabricdesigner.model.naming import NAME_LENGTH
 from fabricdesigner.model.survey import Seen, SeenLink
 
 _IDLE = re.compile(r"(spare|unused|empty|free|reserved|open|n/?c|not (used|connected))?", re.I)
+_WITH_REMARK = re.compile(r"([\d.,]+ ?(?:m|ft)) [A-Za-z(].*", re.IGNORECASE)  # 3m DAC
 _NOT_DATA = re.compile(r"dcim\.(power|console)")
 
 
@@ -129,7 +130,8 @@ class CableSheet:
         unit = row[self._units].casefold() if 0 <= self._units < len(row) else ""
         try:
             usual = unit if unit in MILLIMETRES else self._usual
-            length_mm = quantity(text, MILLIMETRES, usual, self._mark) if text else 0
+            figure = found[1] if (found := _WITH_REMARK.fullmatch(text)) else text
+            length_mm = quantity(figure, MILLIMETRES, usual, self._mark) if text else 0
         except FabricError as error:
             raise FabricError(f"length '{text}' {error.cause}") from None
         if not 0 <= length_mm <= FLOOR_REACH_MM:
@@ -157,6 +159,8 @@ class CableSheet:
             port = self._dates[side][port]
         port = port.removeprefix(f"{name} ")
         name = name.removesuffix(f" {port}") if not port.isdigit() else name
+        if (slot := cells.get(f"{side}_slot", "")) and not port.startswith(f"{slot}/"):
+            port = f"{slot}/{port}"
         if role == "dcim.rearport":
             port = f"rear {port}"
         ports = [one.strip() for one in port.split("+")] if "+" in port[1:-1] else [port]

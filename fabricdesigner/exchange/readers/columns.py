@@ -14,7 +14,7 @@ from fabricdesigner.exchange.listing import header_choices, header_words
 from fabricdesigner.exchange.quantities import MILLIMETRES
 from fabricdesigner.exchange.tables import Grid
 
-_PER_END = ("device", "port", "rack", "u", "model", "role", "lanes")
+_PER_END = ("device", "port", "rack", "u", "model", "role", "lanes", "slot")
 FIELDS = (*(f"{side}_{what}" for side in "az" for what in _PER_END), "speed", "length", "protocol")
 _SIDES = {
     "a": re.compile(r"\b(a|src|source|from|start|local|near)\b"),
@@ -31,6 +31,7 @@ _MEANINGS = {
         "protocol": r"\bprotocol\b",
         "lanes": r"\blanes\b",
         "port": r"port\b|\b(interface|intf|if|iface|termination|hca|nic)\b",
+        "slot": r"\b(slot|card|blade)\b",
         "u": r"\b(u|ru|he|unit|elevation|position|pos)\b",
         "model": r"\b(model|device type)\b",
         "role": r"\b(role|type)\b",
@@ -120,7 +121,7 @@ def _columns(headers: list[str], rows: list[list[str]]) -> dict[str, int]:
                 columns.setdefault(f"{side}_{what}", column)
         unsided = sorted(column for side, column in choices if not side)
         if len(unsided) == 1 and what not in ("device", "port"):
-            if what not in ("role", "model"):
+            if what not in ("role", "model", "slot"):
                 ahead = unsided[0] < columns.get("z_device", 0)
                 columns.setdefault(f"{'a' if ahead else 'z'}_{what}", unsided[0])
             continue

@@ -111,6 +111,9 @@ def read_sources(paths: Sequence[PathLike], mapping: Mapping | None = None) -> S
         bad = BadRows()
         used = [read_inventory(grid, collector, bad) for grid in grids]
         bad.refuse(path if path.name else paths[0])
+        if not any(used) and any("Termination A" in row for grid in grids for row in grid.rows[:1]):
+            cause = "names no devices; in NetBox export all data, or add the Device A and B columns"
+            raise FabricError(cause, file=str(path))
         if not any(used) and not optional:
             raise FabricError(
                 "has none of the mapping's columns" if mapping else _UNKNOWN, "", str(path)
