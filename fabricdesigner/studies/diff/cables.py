@@ -1,5 +1,6 @@
 """What happens to each cable."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
@@ -24,24 +25,22 @@ _KINDS: dict[Action, Kind] = {
 
 
 def cable_changes(old: Side, new: Side, statuses: Mapping[str, Status]) -> list[CableChange]:
-    pairs = pair_cables(old, new)
     disturbed = _disturbed(old, new)
-    changes = [
-        _change(new, cable, "", {"add": ""}, "planned")
-        for cable in new.cables.keys() - pairs.values()
-    ]
-    for was, legs in old.cables.items():
-        cable = pairs.get(was)
+    same = {
+        cable
+        for cable, legs in old.cables.items()
+        if new.cables.get(cable) == legs
+        and not any(leg.a_device in disturbed or leg.z_device in disturbed for leg in legs)
+    }
+    pairs = pair_cables(old, new, same)
+    added = new.cables.keys() - same - set(pairs.values())
+    changes = [_change(new, cable, "", {"add": ""}, "planned") for cable in added]
+    for was in old.cables.keys() - same:
+        cable, status = pairs.get(was), statuses.get(was, "planned")
         if cable is None:
-            changes.append(_change(old, was, was, {"remove": ""}, statuses.get(was, "planned")))
-            continue
-        undisturbed = not any(
-            one.a_device in disturbed or one.z_device in disturbed for one in legs
-        )
-        if undisturbed and new.cables[cable] == legs:
-            continue
-        if work := dict(_work(old, was, new, cable)):
-            changes.append(_change(new, cable, was, work, statuses.get(was, "planned")))
+            changes.append(_change(old, was, was, {"remove": ""}, status))
+        elif work := dict(_work(old, was, new, cable)):
+            changes.append(_change(new, cable, was, work, status))
     changes.sort(
         key=lambda one: (ACTIONS.index(one.action), len(one.bundle), one.bundle, one.cable)
     )
@@ -145,12 +144,12 @@ def _change(
 
 def _with_reuse(old: Side, changes: list[CableChange]) -> list[CableChange]:
     """Those still in their boxes are offered first."""
-    freed: dict[str, list[str]] = {}
-    for one in sorted(changes[::-1], key=lambda one: not one.rework):
+    freed: dict[str, deque[str]] = {}
+    for one in sorted(changes, key=lambda one: one.rework):
         if one.action in ("remove", "replace"):
-            freed.setdefault(old.cables[one.was][0].part, []).append(one.was)
+            freed.setdefault(old.cables[one.was][0].part, deque()).append(one.was)
     return [
-        replace(one, reuse=freed[one.part].pop())
+        replace(one, reuse=freed[one.part].popleft())
         if one.action in ("add", "replace") and one.part and freed.get(one.part)
         else one
         for one in changes

@@ -1,6 +1,6 @@
 """Which rack, device and cable of one schedule is which of the other."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
 from fabricdesigner.model.cable_ids import cable_id
@@ -62,7 +62,7 @@ def pair_equipment(old: Side, new: Side) -> None:
     old.device_key = {key: devices.get(key, -key) for key in old.devices}
 
 
-def pair_cables(old: Side, new: Side) -> dict[str, str]:
+def pair_cables(old: Side, new: Side, settled: set[str]) -> dict[str, str]:
     """New IDs by old. A cable with the same ends is the same; one that keeps an end may be."""
 
     def ends(side: Side, cable: str) -> list[tuple[tuple[int, str], str]]:
@@ -71,8 +71,8 @@ def pair_cables(old: Side, new: Side) -> dict[str, str]:
         return [(end[:2], port) for end in found for port in end[2].split("+")]
 
     return _pair(
-        (old, old.cables),
-        (new, new.cables),
+        (old, [cable for cable in old.cables if cable not in settled]),
+        (new, [cable for cable in new.cables if cable not in settled]),
         lambda side, cable: [side.wiring(cable)],
         lambda side, cable: [(cable, cage) for cage, _ in ends(side, cable)],
         lambda side, cable: [(side.cables[cable][0].series, ends(side, cable)[0])],
@@ -81,7 +81,7 @@ def pair_cables(old: Side, new: Side) -> dict[str, str]:
 
 
 def _pair(
-    old: tuple[Side, Mapping[K, object]], new: tuple[Side, Mapping[K, object]], *ways: Keys[K]
+    old: tuple[Side, Iterable[K]], new: tuple[Side, Iterable[K]], *ways: Keys[K]
 ) -> dict[K, K]:
     """Each way pairs what the ones before it left, wherever two have a key in common."""
     pairs: dict[K, K] = {}

@@ -1,4 +1,4 @@
-"""The Changes panel. It follows the design while it is in sight, and marks the canvas."""
+"""The Revision changes panel. It follows the design while it is in sight, and marks the canvas."""
 
 from collections.abc import Callable
 from operator import attrgetter
@@ -21,7 +21,7 @@ from fabricdesigner.ui.running import Job
 from fabricdesigner.ui.tables import Column, Table
 from fabricdesigner.ui.widgets import Panel, column, label, restyle, row, sentence
 
-_OWNER = "changes"
+_OWNER = "revision"
 Since = tuple[str | None, Path | None]  # a revision's letter, or a file
 
 
@@ -77,8 +77,17 @@ class ChangesPanel(Panel):
         self.workbook, self.pack = QPushButton("Workbook…"), QPushButton("Change pack…")
         self.workbook.setToolTip("Save these changes as a workbook")
         self.pack.setToolTip("Save the workbook with only the changed drawings and labels")
-        top = row(label("Since"), self.since, self.showing, None, self.workbook, self.pack)
-        self.setLayout(column(column(top, self.summary, margin=6), tables, gap=0))
+        top = row(
+            label("Since"),
+            self.since,
+            self.showing,
+            self.summary,
+            self.workbook,
+            self.pack,
+            margin=6,
+        )
+        top.setStretch(3, 1)
+        self.setLayout(column(top, tables, gap=0))
         self.since.activated.connect(self._refresh)
         self.showing.currentIndexChanged.connect(tables.setCurrentIndex)
         self.cables.selectionModel().selectionChanged.connect(

@@ -26,7 +26,8 @@ def install(frame: Frame) -> None:
         from fabricdesigner.ui.revisions.issue_dialog import IssueDialog
 
         dialog = IssueDialog(frame)
-        dialog.accepted.connect(lambda: len(document.design.revisions) > 1 and show_changes())
+        if document.design.revisions:
+            dialog.accepted.connect(show_changes)
         dialog.open()
 
     def show_changes() -> None:
@@ -42,7 +43,7 @@ def install(frame: Frame) -> None:
     def can_mark() -> bool:
         return cabled() and any(ref.kind in progress.MARKED for ref in document.selection)
 
-    show_panel = frame.add_panel("changes", "Changes", make_panel, "bottom")
+    show_panel = frame.add_panel("revision", "Revision changes", make_panel, "bottom")
     markings(document).add_scheme(Scheme("progress", "Progress", progress.colouring))
     frame.add(
         "&Revisions",

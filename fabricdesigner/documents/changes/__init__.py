@@ -1,0 +1,1 @@
+"""The workbook of changes, and the pack of changed sheets and labels."""
