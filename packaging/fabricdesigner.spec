@@ -41,7 +41,7 @@ if sys.platform == "linux":
 
 notices = work / "THIRD-PARTY-NOTICES.txt"
 libraries = [Path(source) for _, source, kind in found.binaries if kind == "BINARY"]
-text = runpy.run_path(str(here / "notices.py"))["notices"](libraries)
+text = runpy.run_path(str(here / "notices.py"))["notices"](["pyinstaller"], libraries)  # its loader
 notices.write_text(text, encoding="utf-8")
 found.datas.append((notices.name, str(notices), "DATA"))
 

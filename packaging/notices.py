@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
@@ -23,9 +24,9 @@ Code of others inside Qt, such as ICU: https://doc.qt.io/qt-6/licenses-used-in-q
 """
 
 
-def notices(libraries: list[Path]) -> str:
-    """`libraries` are the shared libraries that the bundle takes from this computer."""
-    parts = [("Qt", _QT), *_python(), *_packages(), *_system(libraries)]
+def notices(packages: list[str], libraries: list[Path]) -> str:
+    """Of our dependencies, these other packages, and shared libraries taken from this computer."""
+    parts = [("Qt", _QT), *_python(), *_packages(packages), *_system(libraries)]
     texts = [*resource().rglob("*LICENSE*"), *Path(__file__).with_name("licences").iterdir()]
     parts += [(path.stem, _read(path)) for path in sorted(texts)]
     rule = "=" * 79
@@ -40,9 +41,9 @@ def _python() -> Iterator[tuple[str, str]]:
     yield f"Python {sys.version.split()[0]}", _read(licence)
 
 
-def _packages() -> Iterator[tuple[str, str]]:
-    # Of PyInstaller, only its loader is in the bundle.
-    for name in sorted({*_needed_by("fabricdesigner"), "pyinstaller"}):
+def _packages(others: list[str]) -> Iterator[tuple[str, str]]:
+    project = tomllib.loads(_read(Path(__file__).parents[1] / "pyproject.toml"))["project"]
+    for name in sorted({*_needed(project["dependencies"]), *others}):
         package = metadata.distribution(name)
         texts = [
             _read(Path(str(file.locate())))
@@ -59,11 +60,11 @@ def _packages() -> Iterator[tuple[str, str]]:
         yield f"{package.name} {package.version}", "\n\n".join([*stated, *texts])
 
 
-def _needed_by(name: str) -> Iterator[str]:
-    for needed in map(Requirement, metadata.requires(name) or ()):
+def _needed(requirements: list[str]) -> Iterator[str]:
+    for needed in map(Requirement, requirements):
         if needed.marker is None or needed.marker.evaluate({"extra": ""}):
             yield needed.name.lower()
-            yield from _needed_by(needed.name)
+            yield from _needed(metadata.requires(needed.name) or [])
 
 
 def _system(libraries: list[Path]) -> Iterator[tuple[str, str]]:
