@@ -89,6 +89,8 @@ def _node_racks(
 
     for number in range(1, request.final_nodes + 1, request.step):
         rack = rack_at(compute.place_of(number) if compute else number - 1)
+        if request.system:
+            rack.slot = f"system/{number}"  # it stays with its trays, whatever the units are
         for piece in _delivered(request, number):
             rack.add(piece)
     if compute and compute.plan.topology == "top-of-rack":

@@ -58,8 +58,9 @@ def set_out(placement: Placement, floor: FloorPlan, row_length: int, gap_mm: int
         lines.append(y_mm)
         y_mm += depth + round(1000 * (floor.cold_aisle_m if at % 2 else floor.hot_aisle_m))
     trays = _trays([rack.x_mm for rack in placement.racks], lines)
-    solid = [obstacle_box(plan) for plan in floor.obstacle if plan.kind != "keep-out"]
-    return [*trays, *(run for tray in trays for box in solid for run in _bypass(tray, box))]
+    for box in (obstacle_box(plan) for plan in floor.obstacle if plan.kind != "keep-out"):
+        trays = [run for tray in trays for run in _round(tray, box)]
+    return trays
 
 
 def obstacle_box(plan: ObstaclePlan) -> Box:
@@ -71,21 +72,29 @@ def _first_in(place: Box, obstacles: list[Box]) -> Box | None:
     return next((box for box in obstacles if box.overlaps(place)), None)
 
 
-def _bypass(tray: TrayRun, box: Box) -> list[TrayRun]:
-    """Three trays round the nearer side of what cuts a row's tray. Cross trays are many enough."""
-    y_mm = tray.y1_mm
-    if y_mm != tray.y2_mm or not box.overlaps(Box(*tray)):
-        return []
-    left, right = (
-        max(box.left - _CLEARANCE_MM, tray.x1_mm),
-        min(box.right + _CLEARANCE_MM, tray.x2_mm),
-    )
+def _round(tray: TrayRun, box: Box) -> list[TrayRun]:
+    """The tray, or if the box cuts it, runs that lead round its nearer side."""
+    if not box.overlaps(Box(*tray)):
+        return [tray]
+    if tray.x1_mm == tray.x2_mm:
+        turned = _round(_mirrored(tray), Box(box.top, box.left, box.bottom, box.right))
+        return [_mirrored(run) for run in turned]
+    start, y_mm, end, _ = tray
+    left, right = max(box.left - _CLEARANCE_MM, start), min(box.right + _CLEARANCE_MM, end)
     side = min(box.top - _CLEARANCE_MM, box.bottom + _CLEARANCE_MM, key=lambda y: abs(y - y_mm))
-    return [
-        TrayRun(left, y_mm, left, side),
+    low, high = sorted((y_mm, side))
+    runs = [
+        TrayRun(start, y_mm, left, y_mm),
+        TrayRun(left, low, left, high),
         TrayRun(left, side, right, side),
-        TrayRun(right, side, right, y_mm),
+        TrayRun(right, low, right, high),
+        TrayRun(right, y_mm, end, y_mm),
     ]
+    return [run for run in runs if run[:2] != run[2:] and not box.overlaps(Box(*run))]
+
+
+def _mirrored(tray: TrayRun) -> TrayRun:
+    return TrayRun(tray.y1_mm, tray.x1_mm, tray.y2_mm, tray.x2_mm)
 
 
 def _rows(placement: Placement, length: int) -> list[Row]:

@@ -87,6 +87,9 @@ def random_blueprint(seed):
         ),
         "cabling": maybe(0.2, media=[["mm", "sm"], ["sm"]], objective=["power"]),
     }
+    if seed % 5 == 0:
+        x_m, y_m = seed % 17 / 2, seed % 13 / 2
+        raw["floor"]["obstacle"] = [{"x_m": x_m, "y_m": y_m, "width_m": 0.6, "depth_m": 0.6}]
     if dice.random() < 0.3:
         raw["storage"] = {
             "model": dice.choice(["ddn-ai400x3", "vast-ceres"]),

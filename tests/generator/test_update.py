@@ -108,3 +108,14 @@ def test_the_same_blueprint_changes_nothing(catalog):
 def test_a_design_with_no_blueprint_is_refused(catalog):
     with pytest.raises(FabricError, match="has no blueprint"):
         update(Bench().design, cluster("dgx-h100", 1, "qm9700").blueprint, catalog)
+
+
+def test_rack_scale_systems_stay_themselves_when_the_unit_changes(catalog, solved):
+    design, _ = solved("spectrum-x-nvl72")
+    result = updated(design, catalog, "network.compute.unit_nodes=", "nodes.count=10").design
+    assert analyze(result).errors == []
+    assert all(
+        result.racks[key] == rack
+        for key, rack in design.racks.items()
+        if rack.slot.startswith("system")
+    )
