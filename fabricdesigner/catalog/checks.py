@@ -7,7 +7,7 @@ from fabricdesigner.basics import limits
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.patterns import check_pattern
 from fabricdesigner.catalog.catalog import Catalog
-from fabricdesigner.catalog.devices import DeviceType
+from fabricdesigner.catalog.devices import DeviceType, Mode, Nic
 from fabricdesigner.catalog.entry import PLUG_LANES, Entry
 from fabricdesigner.catalog.parts import Assembly, CableFamily, Module
 from fabricdesigner.catalog.racks import RackType
@@ -29,8 +29,10 @@ def check_entry(entry: Entry, catalog: Catalog, place: str) -> None:
     if isinstance(entry, Assembly) and PLUG_LANES[entry.head] % entry.tails:
         raise FabricError("must share the head's lanes evenly", f"{place}.tails")
     if isinstance(entry, Module | Assembly):
+        if not entry.protocols:
+            raise FabricError("must not be empty", f"{place}.protocols")
         for signal in entry.signals:
-            if not re.fullmatch(r"[1-8]x[0-9.]+", signal):
+            if not re.fullmatch(r"[1-8]x[0-9]+(\.[0-9]+)?", signal):
                 cause = f"'{signal}' must be lanes and Gb/s a lane, such as '4x100'"
                 raise FabricError(cause, f"{place}.signals")
 
@@ -63,6 +65,10 @@ def _check_device(model: DeviceType, place: str) -> None:
             if len({mode.name_port("1", lane) for lane in mode.first_lanes}) < mode.ports:
                 cause = "gives the cage's ports one name; add {port} or {index}"
                 raise FabricError(cause, f"{where}.port_name")
+    _check_nics(model, place)
+
+
+def _check_nics(model: DeviceType, place: str) -> None:
     if model.kind == "node" and not model.nics:
         raise FabricError("a node needs one for each rail", f"{place}.nics")
     lanes: set[tuple[str, int]] = set()
@@ -73,6 +79,17 @@ def _check_device(model: DeviceType, place: str) -> None:
         if own & lanes:
             raise FabricError("shares its lanes with an earlier rail", f"{place}.nics[{rail}]")
         lanes |= own
+        modes = model.cages[model.nics[0].cage].bank.modes
+        if nic.lane + nic.lanes > max(PLUG_LANES.values()):
+            raise FabricError("its lanes run past the end of its cage", f"{place}.nics[{rail}]")
+        if _ports_by_mode(nic, modes) != _ports_by_mode(model.nics[0], modes):
+            cause = "its lanes do not make the same ports as those of the first rail"
+            raise FabricError(cause, f"{place}.nics[{rail}]")
+
+
+def _ports_by_mode(nic: Nic, modes: tuple[Mode, ...]) -> list[int]:
+    last = nic.lane + nic.lanes
+    return [sum(nic.lane <= at <= last - one.lanes for at in one.first_lanes) for one in modes]
 
 
 def _check_rack(rack: RackType, catalog: Catalog, place: str) -> None:
@@ -81,6 +98,8 @@ def _check_rack(rack: RackType, catalog: Catalog, place: str) -> None:
         where = f"{place}.contents[{at}]"
         if contents.model not in catalog.devices:
             raise FabricError(f"there is no device '{contents.model}'", where)
+        if not contents.units:
+            raise FabricError("must not be empty", f"{where}.units")
         for unit in contents.units:
             halves = range(2 * unit - 2, 2 * unit - 2 + catalog.devices[contents.model].half_units)
             if taken.intersection(halves) or halves.stop > 2 * rack.height_u:
