@@ -94,6 +94,10 @@ class Solver:
         )
 
 
+# For a worker process, which analyses one design over and over as it is edited.
+analyze_next = Solver().analyze
+
+
 def _cable(table: LinkTable, router: Router) -> tuple[Cables, list[Stretch]]:
     """A cable's bulk follows from its part, so only a solved design shows which trays are full."""
     cables = Cables(table, router, {})

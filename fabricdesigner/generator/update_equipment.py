@@ -39,7 +39,7 @@ def update_equipment(design: Design, old: Design, new: Design, catalog: Catalog)
     for key, device in wanted.items():
         if _comes_with_rack(new, device) and key not in have:
             racker.add_to_its_rack(device, is_new=key not in was)
-    return racker.draft.finish()
+    return racker.finish()
 
 
 def _comes_with_rack(design: Design, device: Device) -> bool:
@@ -55,6 +55,7 @@ class _Racker:
         self._design, self._new = design, new
         self._racks = {_rack_key(design, rack): rack.id for rack in design.racks.values()}
         self._overflow: list[int] = []
+        self._cramped: set[int] = set()
         self._existing = [rack.id for rack in design.racks.values() if rack.existing]
 
     def add(self, device: Device) -> None:
@@ -92,6 +93,16 @@ class _Racker:
             self.draft.add_device(
                 device if device.role == "leaf" else replace(device, name=name), mount
             )
+        else:
+            self._cramped.add(home)
+
+    def finish(self) -> Design:
+        """A rack with no room for all its new PDUs gets none, and keeps the site's own feeds."""
+        for device in list(self.draft.devices.values()):
+            is_new = device.role == "pdu" and device.id not in self._design.devices
+            if is_new and device.mount and device.mount.rack in self._cramped:
+                del self.draft.devices[device.id]
+        return self.draft.finish()
 
 
 def _rack_key(design: Design, rack: Rack) -> tuple[str, str]:

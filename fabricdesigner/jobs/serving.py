@@ -55,10 +55,10 @@ def _do(request: Request, report: Callable[[float, str], None]) -> Reply:
         return calls.perform(request, report)
 
     # Imported here: the window imports this module, and needs no solver or PDF library.
-    from fabricdesigner.analysis.analyze import analyze
+    from fabricdesigner.analysis.analyze import analyze, analyze_next
 
     if isinstance(request, messages.Solve):
-        return messages.Solved(analyze(request.design))
+        return messages.Solved(analyze_next(request.design))
 
     from fabricdesigner.documents.export import write_documents
 

@@ -1,0 +1,61 @@
+"""The benchmark: `python -m tests.benchmark [PART]...` from the repository's root.
+
+Each part runs in a process of its own, beside the networkx baseline.
+"""
+
+import resource
+import subprocess
+import sys
+from importlib import import_module
+
+from tests.benchmark.baseline import baseline_ms
+
+SMALL, LARGE, HUGE = (256, "qm9700"), (2048, "qm9700"), (16_384, "sn5600")
+
+
+def part(name):
+    return import_module(f"tests.benchmark.{name}")
+
+
+def window(nodes, switch):
+    from tests.helpers import cluster
+
+    return part("window").measure(cluster("dgx-h100", nodes, switch))
+
+
+PARTS = {
+    "2048": lambda: (
+        part("core").measure(*SMALL) | part("core").measure_exports(*SMALL) | window(*SMALL)
+    ),
+    "16384": lambda: part("core").measure(*LARGE),
+    "window": lambda: window(*LARGE),
+    "documents": lambda: part("documents").measure(),
+    "revisions": lambda: part("revisions").measure(),
+    "verify": lambda: part("verify").measure(),
+    "studies": lambda: part("studies").measure(),
+    "optimize": lambda: part("core").measure_optimize(),
+    "startup": lambda: part("startup").measure(),
+    "131072": lambda: part("core").measure(*HUGE, runs=1),
+    "131072-window": lambda: window(*HUGE),
+    "131072-exports": lambda: part("core").measure_exports(*HUGE),
+}
+
+
+def run(name):
+    baseline = min(baseline_ms() for _ in range(3))
+    figures = PARTS[name]()
+    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"\n{name}: baseline {baseline:,.0f} ms, peak memory {peak_mb:,.0f} MB")
+    for what, ms in figures.items():
+        print(f"  {what:<56}{ms:>10,.1f} ms {ms / baseline:>7.2f} x", flush=True)
+
+
+if __name__ == "__main__":
+    names = sys.argv[1:] or ["2048"]
+    names = list(PARTS) if names == ["all"] else names
+    if unknown := set(names) - set(PARTS):
+        sys.exit(f"There is no part {min(unknown)}; choose from all, {', '.join(PARTS)}.")
+    if len(names) == 1:
+        run(names[0])
+    for name in names if len(names) > 1 else ():
+        subprocess.run([sys.executable, "-m", "tests.benchmark", name], check=True)

@@ -1,0 +1,41 @@
+"""How long a new process takes to show its window."""
+
+import os
+import subprocess
+import sys
+
+from tests.benchmark.core import best_ms
+
+EMPTY = """
+from PySide6.QtWidgets import QApplication, QMainWindow
+app = QApplication([])
+window = QMainWindow()
+window.show()
+app.processEvents()
+import os; os._exit(0)
+"""
+# The real command, stopped where its event loop would take over.
+OURS = """
+import os
+from PySide6.QtWidgets import QApplication
+QApplication.exec = lambda *_: (QApplication.processEvents(), os._exit(0))
+from fabricdesigner.cli import main
+main([])
+"""
+
+
+def measure():
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+
+    def started_ms(*arguments):
+        command = [sys.executable, *arguments]
+        return best_ms(
+            lambda: subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL),
+            5,
+        )
+
+    return {
+        "an empty PySide6 window": started_ms("-c", EMPTY),
+        "our window": started_ms("-c", OURS),
+        "--help": started_ms("-m", "fabricdesigner", "--help"),
+    }
