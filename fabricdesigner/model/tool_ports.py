@@ -48,7 +48,7 @@ class PortNames:
     """A model's ports under one protocol. With `split`, the subnet counts every half port."""
 
     def __init__(self, model: DeviceType, protocol: Protocol | None, split: bool = False) -> None:
-        self._model, self._protocol = model, protocol
+        self._model, self._protocol, self._split = model, protocol, split
         self.numbers: dict[tuple[str, int], int] = {}  # as the subnet manager counts
         self._adapters: dict[str, str] = {}  # the RDMA names of cages that serve no rail
         self._ports = [
@@ -107,6 +107,9 @@ class PortNames:
 
     def _subnet_name(self, port: Port) -> str:
         if self._model.protocol == "infiniband":
+            modes = self._model.cages[port.cage].bank.modes
+            if port.mode and port.mode.ports > modes[0].ports and not self._split:
+                return ""  # a half port has no number until the switch is split
             return str(self.numbers.get((port.cage, port.lane), ""))
         return str((port.mode and self._model.rail_at(port.cage, port.lane)) or "")
 

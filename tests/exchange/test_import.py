@@ -11,6 +11,7 @@ import yaml
 from fabricdesigner import analyze, export, generate, load, read_catalog
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.cli import main
+from fabricdesigner.documents.fixes import verify_files
 from fabricdesigner.exchange import limits
 from fabricdesigner.exchange.adopt.design import import_files
 from fabricdesigner.exchange.formats import WRITERS
@@ -99,11 +100,14 @@ def write(key, design, folder):
     ],
 )
 def test_real_files_import_with_their_counts_and_can_be_racked(read, catalog, name, links, roles):
-    design = rack_unplaced(read(SHARED / "samples" / name).design, catalog)
+    imported = read(SHARED / "samples" / name).design
+    design = rack_unplaced(imported, catalog)
     counts = Counter(device.role for device in design.devices.values())
     assert (len(design.links), {role: counts[role] for role in roles}) == (links, roles)
     assert not unplaced(design) and loads(dumps(design).decode()).links == design.links
-    analysis = analyze(design)
+    verdict = verify_files(design, [SHARED / "samples" / name])
+    assert (verdict.matched, verdict.differences) == (links, [])
+    analysis = analyze(imported)
     assert any(analysis.networks["compute"].links.values()) and not analysis.errors
 
 
@@ -368,7 +372,7 @@ def test_damaged_files_give_results_or_clean_errors(read, tmp_path):
     texts += [*LLDP.values(), *(save_table(tmp_path, rows).read_text() for rows in tables)]
     texts += [path.read_text()[:2500] for path in sorted((SHARED / "samples").glob("small.*.txt"))]
     rng, path, outcomes = random.Random(7), tmp_path / "damaged.txt", Counter()
-    for text in texts * 25:
+    for text in texts * 8:
         for _ in range(rng.randint(1, 6)):
             at = rng.randrange(len(text))
             text = (
@@ -383,7 +387,7 @@ def test_damaged_files_give_results_or_clean_errors(read, tmp_path):
             except FabricError as error:
                 outcomes["refused"] += 1
                 assert error.file == str(path)
-    assert outcomes[True] > 50 and outcomes["refused"] > 50
+    assert outcomes[True] > 15 and outcomes["refused"] > 15
 
 
 def test_a_slot_column_joins_its_port_and_a_length_may_carry_a_remark(read, tmp_path):

@@ -10,7 +10,9 @@ from fabricdesigner.basics.words import natural
 from fabricdesigner.cli import main
 from fabricdesigner.documents.fixes import verify_files
 from fabricdesigner.exchange.ibsim import ibsim_text
+from fabricdesigner.exchange.writers.cabled import subnet_links
 from fabricdesigner.model.design import End
+from fabricdesigner.model.tool_ports import split_switches
 from tests.helpers import cluster, links_between, named
 from tests.opensm import needs_simulator, simulated
 from tests.studies.verify import built as site
@@ -161,3 +163,10 @@ def test_the_command_lists_fixes_in_walking_order(plan, tmp_path, capsys):
         site.discovered(plan, lambda end, text: text.replace("0", "x"))
     )
     assert main(["verify", *paths[:2]]) == 2
+
+
+def test_a_split_switch_is_numbered_by_half_ports(solved, check):
+    design, _ = solved("superpod-gb200-1su", "nodes.count=1", "network.storage.switch=qm9700")
+    assert split_switches(design)
+    verdict = check(site.discovered(design), design)
+    assert not verdict.differences and verdict.matched == len(subnet_links(design, "a test"))
