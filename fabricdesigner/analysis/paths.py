@@ -1,7 +1,7 @@
 """The shortest paths between two GPUs, as cabled. Hosts never forward."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import networkx as nx
 
@@ -38,7 +38,7 @@ def paths_between(design: Design, one: Gpu, other: Gpu) -> Paths:
     found: list[Paths] = []
     for first in gpu_links(design, one) if one != other else ():
         graph.add_node(first.z.device)
-        before = nx.predecessor(graph, first.z.device)
+        before = cast(dict[int, list[int]], nx.predecessor(graph, first.z.device))
         for last in gpu_links(design, other):
             if last.z.device in before:
                 found.append(_walk_back(trunks, before, first, last))

@@ -83,9 +83,9 @@ def opened(
 def closed(design: Design, block: Block, inks: Mapping[int, Ink] | None = None) -> list[Shape]:
     """One box that says what it holds. Given inks, it has a band for each."""
     first, (x, y, width, height) = design.devices[block.members[0]], block.frame[:4]
-    shares = Counter(
-        device_ink(first) if inks is None else inks.get(key, "rack.empty") for key in block.members
-    )
+    shares: Mapping[Ink, int] = {device_ink(first): len(block.members)}
+    if inks is not None:
+        shares = Counter(inks.get(key, "rack.empty") for key in block.members)
     shapes: list[Shape] = []
     top = y
     for ink, number in shares.items():
@@ -221,12 +221,14 @@ def _fans(design: Design) -> Fans:
         for key, model in design.catalog.devices.items()
         if model.kind == "switch"
     }
+    managed = {key: by_model.get(device.model, ()) for key, device in design.devices.items()}
+    uppers: dict[int, list[int]] = {key: [] for key in design.devices}
+    for link in design.links.values():
+        end = link.a
+        if end.cage not in managed[end.device]:
+            uppers[end.device].append(link.z.device)
     alike: dict[frozenset[int], list[int]] = {}
-    for key, links in design.device_links.items():
-        managed = by_model.get(design.devices[key].model, ())
-        above = {
-            link.z.device for link in links if link.a.device == key and link.a.cage not in managed
-        }
+    for key, above in uppers.items():
         if above:
             alike.setdefault(frozenset(above), []).append(key)
     return [(tuple(lower), above) for above, lower in alike.items()]
@@ -265,7 +267,9 @@ def _host_groups(design: Design, leaves: list[Device], fans: Fans) -> list[Group
     units: dict[frozenset[int], list[int]] = {}
     for lower, upper in fans:
         units.setdefault(upper & above, []).extend(own.intersection(lower))
-    groups = _grouped(nodes, ((leaf, unit) for some, unit in units.items() for leaf in some))
+    shared = [(leaf, unit[:1]) for some, unit in units.items() for leaf in some]
+    shared += [(min(some), unit) for some, unit in units.items() if some]
+    groups = _grouped(nodes, shared)
     groups += [_in_order(_of_kind(design, kind)) for kind in ("manager", "storage", "service")]
     groups += [
         _in_order(device for device in _of_kind(design, kind) if device.id in linked)
@@ -331,7 +335,8 @@ def _between_tiers(page: _Page, fans: list[tuple[list[int], list[int]]]) -> list
     totals, seen = Counter(end for pair in ends for end in pair), Counter[int]()
     bundles = []
     for pair in sorted(ends, key=lambda pair: (page.boxes[pair[0]].x, page.boxes[pair[1]].x)):
-        seen.update(pair)
+        for end in pair:
+            seen[end] += 1
         (lower, one, here), (upper, other, there) = (
             (blocks[end].members, blocks[end].frame, (seen[end] - 0.5) / totals[end])
             if block

@@ -11,7 +11,7 @@ from fabricdesigner.model.edits.general import delete
 
 
 def filled_rack(blueprint: Blueprint, catalog: Catalog) -> Design:
-    """The blueprint's first rack of nodes, with its power."""
+    """The blueprint's first rack of nodes."""
     design = _compute_only(blueprint, catalog)
     first = _first_node(design)
     assert first.mount
@@ -28,8 +28,14 @@ def scalable_unit(blueprint: Blueprint, catalog: Catalog) -> Design:
 
 
 def _compute_only(blueprint: Blueprint, catalog: Catalog) -> Design:
-    network = Networks(compute=blueprint.network.compute)
-    return generate(replace(blueprint, network=network, storage=None, service=None), catalog)
+    """A manager takes the ports of a node, which a unit without managers has back."""
+    plan, nodes = blueprint.network.compute, blueprint.nodes
+    assert plan
+    if plan.managers and nodes.count % 2:
+        nodes = replace(nodes, count=nodes.count + 1, grow_to=None)
+    network = Networks(compute=replace(plan, managers=0))
+    plain = replace(blueprint, nodes=nodes, network=network, storage=None, service=None)
+    return generate(plain, catalog)
 
 
 def _first_node(design: Design) -> Device:

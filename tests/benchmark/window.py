@@ -10,17 +10,20 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from PySide6.QtCore import QPointF, Qt, QTimer
 
 from fabricdesigner import read_catalog
+from fabricdesigner.model.design import Ref
+from fabricdesigner.model.edits.general import delete
 from fabricdesigner.model.edits.racks import move_racks
 from fabricdesigner.ui.application import application
+from fabricdesigner.ui.gestures.looking import RubberBand
 from fabricdesigner.ui.main_window import MainWindow
 from fabricdesigner.ui.self_test import wait_until
 
-FRAMES = 15
+FRAMES = 16
 CLOSE_UP = {"floor": 0.05, "racks": 0.5, "topology": 3}
 
 
-def measure(design) -> dict[str, float]:
-    """Milliseconds, by what was timed. A frame is the median of several while panning."""
+def measure(design, clock=perf_counter) -> dict[str, float]:
+    """Milliseconds, by what was timed. On a busy machine, pass `time.thread_time`."""
     app = application()
     window = MainWindow(read_catalog())
     try:
@@ -30,15 +33,10 @@ def measure(design) -> dict[str, float]:
         _solved(window)
         times = {}
         for name, view in window.workspace.views.items():
-            window.workspace.show_view(view)
-            app.processEvents()
-            times[f"frame, {name}"] = _frame(view)
-            view.look(view.centre, CLOSE_UP[name])
-            times[f"frame, {name}, zoomed in"] = _frame(view)
-            view.fit()
+            times |= _in_view(window, name, view, clock)
         window.workspace.show_view(window.workspace.floor)
         app.processEvents()
-        return times | _edit(window)
+        return times | _solving(window, clock)
     finally:
         window.solver.close()
         window.hide()
@@ -51,29 +49,56 @@ def _solved(window):
     assert not document.failure, document.failure
 
 
-def _frame(view):
-    times = []
-    for _ in range(FRAMES):
-        start = perf_counter()
-        view.pan_by(QPointF(2, 1))
+def _in_view(window, name, view, clock):
+    document = window.document
+
+    def shown(act, *arguments):
+        start = clock()
+        act(*arguments)
         view.viewport().repaint()
-        times.append(perf_counter() - start)
-    return 1000 * median(times)
+        return 1000 * (clock() - start)
+
+    def frames(what, act):
+        each = [shown(act, nth) for nth in range(FRAMES)]
+        return {f"{what}, median": median(each), f"{what}, worst": max(each)}
+
+    times = {f"opening {name}": shown(window.workspace.show_view, view)}
+    application().processEvents()
+    node = next(one for one in document.design.devices.values() if one.role == "node")
+    held = Ref("rack", node.mount.rack) if name == "floor" else Ref("device", node.id)
+    for place in (name, f"{name}, zoomed in"):
+        at = view.boxes_of([held])[0].center()
+        if place != name:
+            times[f"jumping to {place}"] = shown(view.look, at, CLOSE_UP[name])
+        times |= frames(f"pan, {place}", lambda _: view.pan_by(QPointF(-6, -3)))
+        times |= frames(f"zoom, {place}", lambda n: view.zoom_by(1.1 if n < 8 else 1 / 1.1))
+        document.select([held])
+        corner = view.boxes_of([held])[0].topLeft() + QPointF(2, 2)
+        view.begin(view.gesture_from(corner, [held]) or RubberBand(document, at, view.refs_within))
+        times |= frames(f"drag, {place}", lambda n: view.drag_to(QPointF(200 + 9 * n, 250)))
+        view.cancel_gesture()
+        document.select([])
+        gone = [Ref("device", node.id)]
+        times[f"edit, {place}"] = shown(document.edit, "Delete", lambda d, g=gone: delete(d, g))
+        times[f"undo, {place}"] = shown(document.undo)
+    view.fit()
+    _solved(window)
+    return times
 
 
-def _edit(window):
+def _solving(window, clock):
     rack = min(window.document.design.racks.values(), key=lambda rack: rack.x_mm)
-    start = perf_counter()
+    start = clock()
     window.document.edit("Move", lambda d: move_racks(d, {rack.id: (rack.x_mm - 2000, rack.y_mm)}))
     window.workspace.view.viewport().repaint()
-    ticks = [perf_counter()]
+    ticks = [clock()]
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: ticks.append(perf_counter()))
+    timer.timeout.connect(lambda: ticks.append(clock()))
     timer.start()
     _solved(window)
-    # The gap in which the panels paint the new figures counts too.
+    # The gaps in which the panels take in the new figures count too.
     arrived = len(ticks)
-    wait_until(lambda: len(ticks) > arrived + 20, "painting")
+    wait_until(lambda: len(ticks) > arrived + 80, "painting")
     timer.stop()
     return {
         "moving a rack, until it shows": 1000 * (ticks[0] - start),

@@ -88,8 +88,10 @@ class Overlay:
             self._pen(colours.canvas, total, width=4.5)
             self._smooth(False)
             self._painter.drawLines([line for lines in marks.lines.values() for line in lines])
+        self._painter.setOpacity(1 if total <= _SMOOTHED_LINES else 0.45)
         for ink, lines in marks.lines.items():
             self.lines(lines, colours.inks[ink], total)
+        self._painter.setOpacity(1)
         if marks.ink:
             self.boxes(marks.boxes, colours.inks[marks.ink], opacity=80)
         else:

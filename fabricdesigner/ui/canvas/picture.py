@@ -64,8 +64,8 @@ class Picture:
                 batch.rects.append(QRectF(x, y, width, height))
 
     def _add_line(self, line: Line) -> None:
-        xs, ys = zip(*line.points, strict=True)
         style = _Style(None, line.stroke, 0, line.width, line.dashed)
+        xs, ys = zip(*line.points, strict=True)
         batch = self._batch(style, min(xs), min(ys), max(xs), max(ys))
         batch.lines += [QLineF(*start, *end) for start, end in pairwise(line.points)]
 

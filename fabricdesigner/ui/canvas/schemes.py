@@ -34,7 +34,7 @@ _UNSOLVED = Colouring([])
 def by_rail(document: Document) -> Colouring:
     design = document.design
     leaves = {key: one.rails[0] for key, one in design.devices.items() if len(one.rails) == 1}
-    rails = {}
+    rails: dict[int, int] = {}
     for key, links in design.device_links.items():
         model = design.device_type(key)
         if model.nics:

@@ -141,6 +141,6 @@ def _keep(frame: Frame) -> None:
         library.keep(name.text(), part)
         frame.workspace.equipment.shelves.restock(f"own/{name.text().strip()}")
 
-    text = f"{counted(len(part.racks), 'rack')} and {counted(len(part.links), 'link')}, for any design."
+    text = f"{counted(len(part.racks), 'rack')} and {counted(len(part.links), 'link')}."
     Asking(frame.window, "Save to the palette", "Save", {"Name": name}, lambda: (text, keep)).open()
     name.selectAll()

@@ -71,8 +71,8 @@ class Forecaster(Background):
             before = affected(design, outcome[1])
             if before.links:
                 after = affected(*outcome) if outcome[0].links is not design.links else before
-                after = replace(outcome[0], links=after.links, revisions=())
-                self._asked = call_of(foresee, (replace(before, revisions=()), after))
+                after = replace(outcome[0], links=after.links, revisions={})
+                self._asked = call_of(foresee, (replace(before, revisions={}), after))
                 self.submit(self._asked)
                 self._idle.start()
 

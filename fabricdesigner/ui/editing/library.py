@@ -29,7 +29,7 @@ def shipped(catalog: Catalog) -> tuple[list[Stamp], list[Stamp]]:
         if not (plan and model and switch) or plan.topology != "rail-optimized":
             continue
         if key in catalog.devices:
-            about = f"As many {model.name} as a rack's space and power allow, with PDUs"
+            about = f"As many {model.name} as a rack's space and power allow"
             part = cache(partial(filled_rack, blueprint, catalog))
             racks.setdefault(key, Stamp(f"rack/{key}", f"Rack of {model.name}", about, part))
         about = f"Racks of {model.name}, cabled rail by rail to {switch.name} leaves"

@@ -6,7 +6,7 @@ from typing import Literal
 from PySide6.QtCore import QLineF, QPointF, Qt
 
 from fabricdesigner.model.blueprint import ObstacleKind
-from fabricdesigner.model.design import Design, Ref
+from fabricdesigner.model.design import Design, Hall, Obstacle, Ref
 from fabricdesigner.model.edits import room
 from fabricdesigner.model.edits.arrange import tray_ends, with_box, with_ends
 from fabricdesigner.model.positions import Box, box_of
@@ -77,7 +77,7 @@ class _RoomGesture(EditGesture):
 
 
 def _corners(design: Design, but: int = 0) -> list[Point]:
-    areas = [*design.halls.values(), *design.obstacles.values()]
+    areas: list[Hall | Obstacle] = [*design.halls.values(), *design.obstacles.values()]
     boxes = [box_of(area) for area in areas if area.id != but]
     return [corner for box in boxes for corner in (box[:2], box[2:])]
 

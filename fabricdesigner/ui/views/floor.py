@@ -80,6 +80,8 @@ class FloorView(Canvas):
             self._bounds = used.united(_SMALLEST_ROOM.translated(used.center()))
         if before is None:
             self._heat.picture = Picture(self._heat_map())
+            # From afar, trays would hide the colours of the racks under them.
+            self._trays.setOpacity(0.3 if self.colouring else 0.7)
 
     def _picture(self, rack: int, detail: int) -> Picture:
         design, colouring = self._design, self.colouring
@@ -254,7 +256,7 @@ class FloorView(Canvas):
                 runs.add((columns.route[row], columns.part[row]))
         inks = [*(medium_ink(part.medium) for part in analysis.parts), medium_ink(None)]
         drawn = {
-            (marks.ink or inks[part], *sorted(step))
+            (marks.ink or inks[part], min(step), max(step))
             for route, part in runs
             if route != NONE
             for step in pairwise(analysis.routes[route].points)
@@ -267,7 +269,7 @@ class FloorView(Canvas):
             ]
             marks.boxes.extend(self.boxes_of(inside))
         elif len(links) == 1 and drawn:
-            _, start, end = max(drawn, key=lambda step: dist(*step[1:]))
+            _, start, end = max(drawn, key=lambda step: dist(step[1], step[2]))
             pieces = length_pieces(figures.design, analysis, links[0].id)
             length = units.length(sum(piece.length_mm for piece in pieces))
             marks.labels.append(((QPointF(*start) + QPointF(*end)) / 2, length))

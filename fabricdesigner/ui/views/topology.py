@@ -21,7 +21,7 @@ from fabricdesigner.ui.gestures.racks import AppendRack
 from fabricdesigner.ui.gestures.stamps import Model, PlaceStamp, RackAndWire, Stamp
 
 _REACH_PX = 4
-_OPEN_PX = 6  # a block opens once its devices are this tall
+_OPEN_PX = 7  # a block opens once its devices are this tall
 _MOST_LABELLED = 32
 _MOST_OPENED = 300  # beyond so many cables, one line stands for each pair of devices
 

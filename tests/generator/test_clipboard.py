@@ -1,0 +1,44 @@
+import pytest
+
+from fabricdesigner import FabricError, analyze
+from fabricdesigner.generator.clipboard import cut_out, paste_at, paste_beside, paste_into
+from fabricdesigner.model.design import Ref
+from fabricdesigner.model.edits.room import add_hall, add_obstacle, add_tray
+from fabricdesigner.model.integrity import check_design
+from fabricdesigner.model.positions import Box
+from fabricdesigner.storage.fabric_file import dumps, loads
+from tests.helpers import Bench, cluster, named
+
+
+@pytest.mark.parametrize("model", [("dgx-h100", 8, "qm9700"), ("gb200-nvl72", 1, "qm9700")])
+def test_a_whole_cluster_doubles_through_a_file(model):
+    design = cluster(*model)
+    part = loads(dumps(cut_out(design, [Ref("rack", key) for key in design.racks]).design).decode())
+    twice = paste_beside(design, part, rows=True).design
+    check_design(twice)
+    before, after = analyze(design).totals, analyze(twice).totals
+    assert (after.gpus, after.links) == (2 * before.gpus, 2 * before.links)
+
+
+def test_links_that_leave_the_selection_stay_behind_and_full_racks_refuse():
+    design = cluster("dgx-h100", 4, "qm9700")
+    node, leaf = named(design, "gpu001"), named(design, "leaf01")
+    part = cut_out(design, [Ref("device", node.id), Ref("device", leaf.id)]).design
+    assert {link.a.device for link in part.links.values()} == {node.id}
+    with pytest.raises(FabricError, match="no rack has space and power for gpu001"):
+        paste_into(design, part, [node.mount.rack])
+
+
+def test_parts_of_the_room_are_copied_but_never_onto_a_rack():
+    bench = Bench()
+    bench.rack(20_000, 0)
+    bench.edit(add_hall, Box(-5000, -5000, 5000, 5000))
+    bench.edit(add_obstacle, "column", Box(0, 0, 600, 600))
+    bench.edit(add_tray, (0, 2000), (3000, 2000))
+    part = cut_out(bench.design, [Ref("hall", 2), Ref("obstacle", 3), Ref("tray", 4)]).design
+    pasted = paste_at(bench.design, part, 0, 12_000).design
+    check_design(pasted)
+    assert [hall.name for hall in pasted.halls.values()] == ["Hall 1", "Hall 2"]
+    assert [tray.y1_mm for tray in pasted.trays.values()] == [2000, 14_000]
+    with pytest.raises(FabricError, match="stands there"):
+        paste_at(bench.design, part, 20_000, 0)
