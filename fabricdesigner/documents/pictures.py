@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from fabricdesigner.basics import bundled
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.pdf.lettering import font_file, font_runs, printable
-from fabricdesigner.documents.pdf.surface import BASELINE, BEFORE, HAIRLINE_MM
+from fabricdesigner.documents.picture import BASELINE, BEFORE, HAIRLINE_MM
 from fabricdesigner.documents.progress import Progress, reporting
 from fabricdesigner.documents.views import view_picture
 from fabricdesigner.drawing.inks import LIGHT

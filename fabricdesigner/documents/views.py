@@ -6,7 +6,8 @@ from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.catalog.devices import Face
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.pdf.drawing_set import sheet_picture, sheets_of
-from fabricdesigner.documents.pdf.surface import Picture, Recorder, View
+from fabricdesigner.documents.pdf.surface import Recorder, View
+from fabricdesigner.documents.picture import Picture
 from fabricdesigner.drawing import floor
 from fabricdesigner.drawing.elevation import elevation, elevation_size
 from fabricdesigner.drawing.inks import tint_ink

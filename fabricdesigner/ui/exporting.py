@@ -7,11 +7,13 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
 
 from fabricdesigner.basics.words import counted, listed
-from fabricdesigner.jobs.messages import Export, Failed, Progress, Reply, Request, Written
+from fabricdesigner.jobs.calls import call_of, result_of
+from fabricdesigner.jobs.messages import Export, Failed, Progress, Reply, Request, Returned, Written
 from fabricdesigner.ui import prompts
 from fabricdesigner.ui.background import Background
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.files import suggested_path
+from fabricdesigner.ui.handover.tasks import export_task
 from fabricdesigner.ui.widgets import label, row
 
 _FILES = {
@@ -19,7 +21,7 @@ _FILES = {
     "pdf": (".pdf", "Drawing set"),
     "ibsim": (".net", "ibsim topology"),
 }
-_HAND_OVER = ("cables.xlsx", "racks.pdf")
+_HAND_OVER = ("cables.xlsx", "racks.pdf", "labels.pdf")
 
 
 class Exporter(QWidget):
@@ -63,13 +65,17 @@ class Exporter(QWidget):
         if folder and prompts.may_replace(self.window(), [folder / one for one in _HAND_OVER]):
             self.start(folder)
 
-    def start(self, path: Path, format: str | None = None) -> None:
+    def start(self, path: Path, format: str | None = None, options: object = None) -> None:
         if self.busy:
             self._document.refused.emit("An export is still running; wait for it, or cancel it")
             return
         self.bar.setValue(0)
         self._show("Starting the export", running=True)
-        self.background.submit(Export(self._document.design, str(path), format))
+        design = self._document.design
+        if options is None:
+            self.background.submit(Export(design, str(path), format))
+        else:
+            self.background.submit(call_of(export_task, (design, path, format, options)))
 
     def may_abandon(self) -> bool:
         question = "An export is still running. Stop it and close?"
@@ -93,6 +99,8 @@ class Exporter(QWidget):
             self.bar.setValue(round(100 * reply.fraction))
             self.text.setText(reply.text)
             return
+        if isinstance(reply, Returned):
+            reply = result_of(export_task, reply)
         self.background.close()  # gives back the memory that a large export took
         if isinstance(reply, Written):
             paths = [Path(path) for path in reply.paths]

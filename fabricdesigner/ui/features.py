@@ -23,6 +23,7 @@ from collections.abc import Callable
 from fabricdesigner.ui import desktop, ordering
 from fabricdesigner.ui.editing.feature import install as editing
 from fabricdesigner.ui.frame import Frame
+from fabricdesigner.ui.handover.feature import install as handover
 from fabricdesigner.ui.imports.install import install as imports
 from fabricdesigner.ui.revisions.feature import install as revisions
 from fabricdesigner.ui.studies.install import install as studies
@@ -30,6 +31,7 @@ from fabricdesigner.ui.studies.install import install as studies
 FEATURES: list[Callable[[Frame], None]] = [
     # One to a line.
     editing,
+    handover,
     imports,
     studies,
     revisions,

@@ -11,7 +11,8 @@ from fabricdesigner.documents.labels.stock import read_stock
 from fabricdesigner.documents.labels.texts import labels_of
 from fabricdesigner.documents.pdf.lettering import SMALL_MM
 from fabricdesigner.documents.pdf.pen import Pen, new_canvas
-from fabricdesigner.documents.pdf.surface import Picture, Recorder, Surface, View
+from fabricdesigner.documents.pdf.surface import Recorder, Surface, View
+from fabricdesigner.documents.picture import Picture
 from fabricdesigner.documents.progress import Progress
 from fabricdesigner.drawing.shapes import Line, Rect, Shape, Text
 

@@ -24,7 +24,8 @@ from fabricdesigner.documents.pdf.port_sheets import port_sheets
 from fabricdesigner.documents.pdf.rack_sheets import rack_sheets
 from fabricdesigner.documents.pdf.row_sheets import row_sheets
 from fabricdesigner.documents.pdf.sheet import LOGO, PAPER_MM, Sheet, frame, placed_on, sheet_fields
-from fabricdesigner.documents.pdf.surface import SHEET, Digester, Picture, Recorder, Surface
+from fabricdesigner.documents.pdf.surface import SHEET, Digester, Recorder, Surface
+from fabricdesigner.documents.picture import Picture
 from fabricdesigner.documents.progress import Progress, silent
 from fabricdesigner.model.design import Design
 

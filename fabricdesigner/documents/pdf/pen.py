@@ -18,7 +18,8 @@ from fabricdesigner.documents.pdf.lettering import (
     printable,
     text_width,
 )
-from fabricdesigner.documents.pdf.surface import BASELINE, BEFORE, HAIRLINE_MM, SHEET, Surface, View
+from fabricdesigner.documents.pdf.surface import SHEET, Surface, View
+from fabricdesigner.documents.picture import BASELINE, BEFORE, HAIRLINE_MM
 from fabricdesigner.documents.stamp import MAKER
 from fabricdesigner.drawing.inks import LIGHT
 from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, Text

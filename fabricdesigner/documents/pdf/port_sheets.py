@@ -70,6 +70,7 @@ def _rows(design: Design, switch: Device, plugged: _Plugged) -> list[tuple[str, 
     free = ""
     for cage in sorted(design.device_type(switch.id).cages, key=natural):
         if cage not in plugged:
+            free = free if natural(free)[::2] == natural(cage)[::2] else ""
             line = (f"{free} to {cage}" if free else cage, "", "", "free", "", "", "", "")
             rows[len(rows) - bool(free) :] = [line]
             free = free or cage

@@ -8,11 +8,9 @@ from typing import NamedTuple
 from msgspec import msgpack
 
 from fabricdesigner.documents.pdf.lettering import SMALL_MM, fitted
+from fabricdesigner.documents.picture import Picture
 from fabricdesigner.drawing.shapes import Line, Rect, Shape, Text
 
-HAIRLINE_MM = 0.13
-BASELINE = 0.36  # below the middle of the line, in font heights
-BEFORE = {"start": 0, "middle": 0.5, "end": 1}  # the share of a text that lies before its x
 BOX, TICKED = "☐", "☒"
 
 
@@ -72,21 +70,6 @@ class Surface:
     def aside(self) -> Iterator[None]:
         """What is painted meanwhile is no reason to print the sheet again when it changes."""
         yield
-
-
-class Picture(NamedTuple):
-    """A page for any painter: millimetres of paper, and texts that already fit."""
-
-    width: float
-    height: float
-    rects: list[tuple[int, Rect]]  # each after its place in the order of painting
-    lines: list[tuple[int, Line]]
-    texts: list[tuple[int, Text]]
-    images: list[tuple[str, Rect]]
-
-    def shapes(self) -> list[Shape]:
-        numbered: list[tuple[int, Shape]] = [*self.rects, *self.lines, *self.texts]
-        return [shape for _, shape in sorted(numbered, key=lambda pair: pair[0])]
 
 
 class Recorder(Surface):

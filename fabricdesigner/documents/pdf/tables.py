@@ -97,7 +97,8 @@ def _widths(columns: Sequence[Column], wanted: list[float], total: float) -> lis
             widths[at] = min(widths[at], room / (len(widths) - done))
             room -= widths[at]
         return widths
-    return [width + spare / len(widths) for width in widths]
+    # Wide columns take more of what is left, so that a tick box stays near its line.
+    return [width + spare * width / sum(widths) for width in widths]
 
 
 def legend(area: Rect, entries: Sequence[tuple[Ink, str]]) -> list[Shape]:

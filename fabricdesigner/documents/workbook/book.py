@@ -1,6 +1,6 @@
 """Putting the workbook together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -10,39 +10,50 @@ from openpyxl.utils.indexed_list import IndexedList
 from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.documents.column_sets import tables_for
 from fabricdesigner.documents.handover import Handover
-from fabricdesigner.documents.progress import Progress, reporting, shares
+from fabricdesigner.documents.progress import Progress, shares
 from fabricdesigner.documents.stamp import MAKER, Stamp
 from fabricdesigner.documents.workbook.looks import ISO_PAPER, US_PAPER, font, set_up_page
-from fabricdesigner.documents.workbook.summary import summary_lines, write_summary
+from fabricdesigner.documents.workbook.summary import Line, summary_lines, write_summary
 from fabricdesigner.documents.workbook.tables import write_table
 from fabricdesigner.exchange.cells import clean
+from fabricdesigner.exchange.sheets import Row, Sheet
 
 # Roughly how long each table takes.
 _WEIGHTS = {"Pull list": 30, "By rack": 24, "Links": 14, "Modules": 7}
 
 
-@collector_paused()
 def write_workbook(handover: Handover, path: Path, progress: Progress) -> None:
-    stamp, sheets = handover.stamp, tables_for(handover.options)
+    tables = [(sheet, sheet.rows(handover)) for sheet in tables_for(handover.options)]
     paper = US_PAPER if handover.options.paper in ("Letter", "Tabloid") else ISO_PAPER
-    *steps, saving = shares(progress, [*(_WEIGHTS.get(sheet.name, 1) for sheet in sheets), 6])
-    with new_workbook(stamp, path) as book:
+    write_book(handover.stamp, summary_lines(handover), tables, path, progress, paper)
+
+
+@collector_paused()
+def write_book(
+    stamp: Stamp,
+    summary: list[Line],
+    tables: Sequence[tuple[Sheet, Iterable[Row]]],
+    path: Path,
+    progress: Progress,
+    paper: tuple[int, int] = ISO_PAPER,
+) -> None:
+    """Rows are listed a table at a time, so that only one is ever in memory."""
+    *steps, saving = shares(progress, [*(_WEIGHTS.get(sheet.name, 1) for sheet, _ in tables), 6])
+    with _new_workbook(stamp, path) as book:
         page = book.create_sheet("Summary")
         set_up_page(page, stamp, landscape=False)
         page.page_setup.paperSize = paper[0]
-        write_summary(page, summary_lines(handover))
-        for sheet, step in zip(sheets, steps, strict=True):
-            listing, writing = shares(step, [1, 9])
-            most = len(handover.design.links)
-            rows = list(reporting(sheet.rows(handover), most, listing, f"Listing: {sheet.name}"))
+        write_summary(page, summary)
+        for (sheet, rows), step in zip(tables, steps, strict=True):
+            step(0, f"Listing: {sheet.name}")
             page = book.create_sheet(sheet.name)
             set_up_page(page, stamp)
-            write_table(page, sheet, rows, writing, paper)
+            write_table(page, sheet, list(rows), step, paper)
         saving(0, "Saving the workbook")
 
 
 @contextmanager
-def new_workbook(stamp: Stamp, path: Path) -> Iterator[Workbook]:
+def _new_workbook(stamp: Stamp, path: Path) -> Iterator[Workbook]:
     """A streamed workbook, which is saved at the end or else leaves no temporary file."""
     book = Workbook(write_only=True)
     book.properties.title, book.properties.creator = clean(stamp.title), MAKER
