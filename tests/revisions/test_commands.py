@@ -67,7 +67,7 @@ def test_progress_reads_all_workbooks_or_none(run, tmp_path):
     [
         ("issue a.fabric --date 14/3/2031", "is not a date"),
         ("issue a.fabric --letter A/B", "cannot name a revision"),
-        ("issue a.fabric --bundle-cables 0", "at least one cable"),
+        ("issue a.fabric --bundle 0", "at least one cable"),
         ("issue a.fabric -o a.xlsx", "saved as a .fabric"),
         ("issue superpod-h100-1su", "name a .fabric file with -o"),
         ("issue bad.fabric", "--with-errors"),

@@ -39,21 +39,21 @@ def ticked(design, path, marks):
 
 
 def test_ticks_in_a_returned_workbook_survive_growth_and_a_move(tmp_path):
-    design = issued(cluster("dgx-h100", 64, "qm9700", "nodes.grow_to=128"))
+    design = issued(pod())
     marks = {
         "C000001": {"Pulled": "x", "Initials": "JK", "Notes": "1/2 was tight"},
-        "C000100": {"Pulled": "✓", "Plugged": True},
-        "C000200": {"Tested": datetime.date(2031, 3, 14)},
+        "C000040": {"Pulled": "✓", "Plugged": True},
+        "C000050": {"Tested": datetime.date(2031, 3, 14)},
     }
     returned = ticked(design, tmp_path / "back.xlsx", marks)
     expected = {
         "C000001": SignOff("pulled", False, "JK", "1/2 was tight"),
-        "C000100": SignOff("pulled", True),
-        "C000200": SignOff("tested", True),
+        "C000040": SignOff("pulled", True),
+        "C000050": SignOff("tested", True),
     }
 
     def changed(one):
-        return moved(updated(one, "nodes.count=68"), "A01", south_mm=-20_000)
+        return moved(updated(one, "nodes.count=12"), "A01", south_mm=-20_000)
 
     early, late = changed(read(design, returned).design), read(changed(design), returned).design
     assert sign_offs(early.progress) == sign_offs(late.progress) == expected

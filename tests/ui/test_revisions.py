@@ -8,7 +8,7 @@ from fabricdesigner.ui.revisions.changes_panel import ChangesPanel
 from fabricdesigner.ui.revisions.issue_dialog import IssueDialog
 from tests.revisions.steps import issued, moved, pod, statuses
 
-WAIT_MS = 60_000
+WAIT_MS = 40_000
 
 
 def opened(user, design):

@@ -9,6 +9,7 @@ from fabricdesigner.basics.words import counted
 from fabricdesigner.cli import options as common
 
 if TYPE_CHECKING:
+    from fabricdesigner.documents.options import Options
     from fabricdesigner.studies.diff.result import Changes
 
 _DIFFERENT = 1
@@ -25,17 +26,20 @@ def arguments(parser: ArgumentParser) -> None:
     common.add_design(parser)
     parser.add_argument("--since", metavar="LETTER", help="compare with this issued revision")
     common.add_output(parser, "changes.xlsx, or a folder for the change pack", required=False)
-    parser.add_argument("--paper", default="A3", help="of the pack: A3, A4, Letter or Tabloid")
-    parser.add_argument("--stock", help="of the pack's labels: a template's name, or a file")
     parser.add_argument("--all", action="store_true", help="print every change, however many")
     common.add_json(parser)
+    add = parser.add_argument_group("the change pack; each is as for `export`").add_argument
+    add("--paper", default="A3", help="A3 (the default), A4, Letter or Tabloid")
+    add("--title-block", metavar="NAME", help="a template or TOML file")
+    add("--stock", metavar="NAME", help="the labels' template or TOML file")
+    add("--pattern", metavar="TEXT", help="one end of a cable on its label")
+    add("--qr", action="store_true", help="add QR codes")
 
 
 def run(options: Namespace) -> int:
     from fabricdesigner.analysis.analyze import analyze
     from fabricdesigner.cli.source import open_design
     from fabricdesigner.documents.changes.pack import write_changes
-    from fabricdesigner.documents.options import Labels, Options
     from fabricdesigner.studies.diff.compare import Baseline, changes_since
     from fabricdesigner.studies.diff.result import KINDS
 
@@ -47,8 +51,7 @@ def run(options: Namespace) -> int:
         changes = changes_since(design, analysis, baseline)
     if options.output is not None:
         _check_output(options)
-        labels = Labels(stock=options.stock) if options.stock else Labels()
-        chosen = Options(paper=options.paper, labels=labels)
+        chosen = _chosen(options)
         for path in write_changes(design, analysis, baseline, changes, options.output, chosen):
             common.say(f"Wrote {path}")
     if options.json:
@@ -61,6 +64,19 @@ def run(options: Namespace) -> int:
     if analysis.errors:
         common.say(f"The design has {counted(len(analysis.errors), 'error')}.")
     return _DIFFERENT if changes else common.DONE
+
+
+def _chosen(options: Namespace) -> "Options":
+    from fabricdesigner.documents.options import USUAL, Labels, Options
+    from fabricdesigner.documents.templates import read_title_block
+
+    block = read_title_block(options.title_block) if options.title_block else USUAL.title_block
+    labels = Labels(
+        stock=options.stock or USUAL.labels.stock,
+        pattern=options.pattern or USUAL.labels.pattern,
+        qr=options.qr,
+    )
+    return Options(paper=options.paper.strip().capitalize(), title_block=block, labels=labels)
 
 
 def _check_output(options: Namespace) -> None:

@@ -15,7 +15,7 @@ from fabricdesigner.documents.changes.workbook import write_changes_book
 from fabricdesigner.documents.export import _made, check_closed
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.labels.pages import write_labels
-from fabricdesigner.documents.options import USUAL, Options
+from fabricdesigner.documents.options import LABEL_KINDS, USUAL, Options
 from fabricdesigner.documents.pdf.drawing_set import sheets_of, write_sheets
 from fabricdesigner.documents.progress import Progress, shares, silent
 from fabricdesigner.documents.scope import Extent
@@ -40,7 +40,12 @@ def write_changes(
     written, target = os.fspath(path), Path(path)
     if not written.strip() or "\0" in written:
         raise FabricError("name a workbook or a folder to write the changes to")
-    handover = Handover(design, analysis, replace(options, prices=False))
+    # Only the looks carry over from `options`; the changes say what is in the pack.
+    labels = replace(options.labels, kinds=LABEL_KINDS, skip=0, test_page=False)
+    looks = Options(
+        paper=options.paper, title_block=options.title_block, labels=labels, prices=False
+    )
+    handover = Handover(design, analysis, looks)
     if os.path.isdir(target) or written.endswith(("/", os.sep)) or not target.suffix:  # noqa: PTH112
         with _made(target):
             return _write_pack(handover, baseline, changes, target, progress)
@@ -48,7 +53,7 @@ def write_changes(
         raise FabricError("changes go to an .xlsx workbook or to a folder", file=written)
     check_closed(target)
     with replacing([target]) as (draft,):
-        write_changes_book(changes, None, handover.stamp, draft, progress)
+        write_changes_book(changes, None, handover, draft, progress)
     return [target]
 
 
@@ -64,7 +69,7 @@ def _write_pack(
     to_label = _to_label(handover, changes)
     written = paths if any(to_label) else paths[:2]
     with replacing(written) as drafts:
-        write_changes_book(changes, changed, handover.stamp, drafts[0], listing)
+        write_changes_book(changes, changed, handover, drafts[0], listing)
         write_sheets(handover, notice(changes, changed) + sheets, drafts[1], drawing)
         if any(to_label):
             narrowed = Handover(handover.design, handover.analysis, handover.options)

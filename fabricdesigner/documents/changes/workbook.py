@@ -4,21 +4,24 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fabricdesigner.documents.changes.sheets import SheetChange
-from fabricdesigner.documents.progress import Progress, shares
+from fabricdesigner.documents.handover import Handover
+from fabricdesigner.documents.progress import Progress
 from fabricdesigner.documents.stamp import MAKER, Stamp
-from fabricdesigner.documents.workbook.book import new_workbook
-from fabricdesigner.documents.workbook.looks import set_up_page
-from fabricdesigner.documents.workbook.summary import Line, write_summary
-from fabricdesigner.documents.workbook.tables import write_table
+from fabricdesigner.documents.workbook.book import write_book
+from fabricdesigner.documents.workbook.looks import ISO_PAPER, US_PAPER
+from fabricdesigner.documents.workbook.summary import Line
 from fabricdesigner.exchange.sheets import Column, Row, Sheet
 from fabricdesigner.studies.diff.result import Changes, Spot
 
 
 def _end(end: str) -> tuple[Column, ...]:
     return (
-        Column(f"{end} rack", starts_group=True),
+        Column(f"{end} rack", starts_group=True, least_width=9),
         Column(f"{end} U", "index"),
-        *(Column(f"{end} {what}") for what in ("face", "side", "device", "port")),
+        *(
+            Column(f"{end} {what}", least_width=len(what) + 4)
+            for what in ("face", "side", "device", "port")
+        ),
     )
 
 
@@ -31,8 +34,11 @@ _CABLES = (
     *_end("Z"),
     Column("Part", starts_group=True),
     Column("Ordered m", "metres"),
-    Column("Route", "prose"),
-    *(Column(header, starts_group=True) for header in ("Pulled", "Plugged", "Tested", "Initials")),
+    Column("Route", "prose", starts_group=True),
+    *(
+        Column(header, starts_group=True, least_width=11)
+        for header in ("Pulled", "Plugged", "Tested", "Initials")
+    ),
 )
 _EQUIPMENT = tuple(Column(one) for one in ("Action", "Kind", "Name", "Model", "Before", "After"))
 _PARTS = (
@@ -50,7 +56,11 @@ _SHEETS = tuple(Column(one) for one in ("Action", "Sheet", "Title"))
 
 
 def write_changes_book(
-    changes: Changes, sheets: list[SheetChange] | None, stamp: Stamp, path: Path, progress: Progress
+    changes: Changes,
+    sheets: list[SheetChange] | None,
+    handover: Handover,
+    path: Path,
+    progress: Progress,
 ) -> None:
     """With `sheets`, it is part of a change pack."""
     equipment: list[Row] = [
@@ -72,15 +82,9 @@ def write_changes_book(
     ]
     if sheets is not None:
         tables.append((_sheet("Sheets", _SHEETS, "Action"), list(sheets)))
-    steps = shares(progress, [len(rows) + 1 for _, rows in tables])
-    with new_workbook(stamp, path) as book:
-        page = book.create_sheet("Summary")
-        set_up_page(page, stamp, landscape=False)
-        write_summary(page, list(_summary(changes, stamp)))
-        for (sheet, rows), step in zip(tables, steps, strict=True):
-            page = book.create_sheet(sheet.name)
-            set_up_page(page, stamp)
-            write_table(page, sheet, rows, step)
+    paper = US_PAPER if handover.options.paper in ("Letter", "Tabloid") else ISO_PAPER
+    summary = list(_summary(changes, handover.stamp))
+    write_book(handover.stamp, summary, tables, path, progress, paper)
 
 
 def _sheet(name: str, columns: tuple[Column, ...], ruled_by: str = "") -> Sheet:

@@ -14,6 +14,7 @@ from fabricdesigner.ui import prompts
 from fabricdesigner.ui.canvas.marks import markings
 from fabricdesigner.ui.document import Figures
 from fabricdesigner.ui.frame import Frame
+from fabricdesigner.ui.handover.choices import _remembered
 from fabricdesigner.ui.revisions import tasks
 from fabricdesigner.ui.revisions.change_marks import Finder
 from fabricdesigner.ui.revisions.progress import folder
@@ -212,7 +213,12 @@ class ChangesPanel(Panel):
     def _write(self, path: Path | None) -> None:
         if path and (since := self._chosen()):
             job = self._frame.jobs.run(
-                "Writing the changes", tasks.write, self._document.design, *since, path
+                "Writing the changes",
+                tasks.write,
+                self._document.design,
+                *since,
+                path,
+                _remembered(),
             )
             job.done.connect(
                 lambda paths: self._document.told.emit(

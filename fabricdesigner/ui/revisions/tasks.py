@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fabricdesigner.analysis.analyze import analyze
 from fabricdesigner.analysis.schedule.rows import Progress
+from fabricdesigner.documents.options import Options
 from fabricdesigner.exchange.progress import Returned, read_progress
 from fabricdesigner.model.design import Design
 from fabricdesigner.storage.fabric_file import load
@@ -23,13 +24,18 @@ def changes(design: Design, letter: str | None, file: Path | None, progress: Pro
 
 
 def write(
-    design: Design, letter: str | None, file: Path | None, path: Path, progress: Progress
+    design: Design,
+    letter: str | None,
+    file: Path | None,
+    path: Path,
+    options: Options,
+    progress: Progress,
 ) -> list[Path]:
     from fabricdesigner.documents.changes.pack import write_changes
 
     analysis, baseline = analyze(design), _baseline(letter, file)
     found = changes_since(design, analysis, baseline)
-    return write_changes(design, analysis, baseline, found, path, progress=progress)
+    return write_changes(design, analysis, baseline, found, path, options, progress)
 
 
 def read_workbook(design: Design, path: Path) -> Returned:
