@@ -167,9 +167,9 @@ def _duct(duct: Tray) -> list[Shape]:
     return [
         Line(ends, "tray", 2 * _SPINE_MM, dashed=True),
         *(Rect(at[0] - half, at[1] - half, 2 * half, 2 * half, "tray", None, half) for at in ends),
-        Text(x, y - 2 * NAME_MM, words, NAME_MM, "tray", "middle")
+        Text(x, y - 2 * NAME_MM, words, NAME_MM, "text", "middle")
         if flat
-        else Text(x + NAME_MM, y + (NAME_MM if rising else -NAME_MM), words, NAME_MM, "tray"),
+        else Text(x + NAME_MM, y + (NAME_MM if rising else -NAME_MM), words, NAME_MM, "text"),
     ]
 
 

@@ -10,7 +10,7 @@ from fabricdesigner.model.design import Design, Facing, Hall, Obstacle, Ref, Tra
 from fabricdesigner.model.edits.racks import check_floor_space, move_racks
 from fabricdesigner.model.edits.room import put_hall, put_obstacle, put_trays
 from fabricdesigner.model.positions import Box, box_of, footprint
-from fabricdesigner.model.trays import Point, nearest_point
+from fabricdesigner.model.trays import DROP_REACH_MM, Point, distance_mm, nearest_point
 
 Edge = Literal["left", "top", "right", "bottom"]
 Area = TypeVar("Area", Hall, Obstacle)
@@ -71,6 +71,35 @@ def shift(design: Design, refs: Collection[Ref], dx: int, dy: int) -> Design:
     for obstacle in obstacles.values():
         put_obstacle(design, obstacle)
     return put_trays(design, shifted_trays(design, ids_of(refs, "tray"), dx, dy))
+
+
+def with_row_trays(design: Design, refs: Collection[Ref], dx: int, dy: int) -> set[Ref]:
+    """A whole row that moves across takes its tray along, if that stays joined as it was."""
+    moved, found = set(ids_of(refs, "rack")), set(refs)
+    racks = [design.racks[key] for key in moved]
+    xs, ys = {rack.x_mm for rack in racks}, {rack.y_mm for rack in racks}
+    for tray in (one for one in design.trays.values() if not one.length_mm):
+        along_x = tray.y1_mm == tray.y2_mm
+        if (dx if along_x else dy) or not (tray.y1_mm in ys if along_x else tray.x1_mm in xs):
+            continue
+        served = {
+            key
+            for key, rack in design.racks.items()
+            if distance_mm(at := (rack.x_mm, rack.y_mm), nearest_point(tray, *at)) <= DROP_REACH_MM
+        }
+        if len(served) > 1 and served <= moved:
+            after = design.trays | shifted_trays(design, [tray.id], dx, dy)
+            if _joined(after, tray.id) >= _joined(design.trays, tray.id):
+                found.add(Ref("tray", tray.id))
+    return found
+
+
+def _joined(trays: dict[int, Tray], key: int) -> set[int]:
+    return {
+        other.id
+        for other in trays.values()
+        if nearest_point(trays[key], *(at := nearest_point(other, *tray_ends(trays[key])[0]))) == at
+    }
 
 
 def shifted_trays(design: Design, ids: Collection[int], dx: int, dy: int) -> dict[int, Tray]:

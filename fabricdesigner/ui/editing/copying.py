@@ -27,6 +27,9 @@ _FORMATS = {False: "application/x-fabric-floor", True: "application/x-fabric-dev
 def install(frame: Frame) -> None:
     document = frame.document
 
+    def offered() -> bool:
+        return not any(ref.kind == "link" for ref in document.selection)
+
     def command(
         key: str, text: str, run: Callable[[Frame], None], keys: str, *kinds: str
     ) -> Command:
@@ -34,7 +37,7 @@ def install(frame: Frame) -> None:
             return not kinds or any(ref.kind in kinds for ref in document.selection)
 
         return Command(
-            key, text, partial(_or_refuse, frame, run), keys, enabled=enabled, context=True
+            key, text, partial(_or_refuse, frame, run), keys, enabled=enabled, context=offered
         )
 
     things = ("device", *FLOOR_KINDS)

@@ -17,6 +17,7 @@ from fabricdesigner.model.edits.arrange import (
     shift,
     shifted_box,
     shifted_trays,
+    with_row_trays,
 )
 from fabricdesigner.model.edits.racks import add_rack, check_floor_space
 from fabricdesigner.model.positions import Box, box_of, footprint, footprint_at
@@ -91,6 +92,7 @@ class MoveOnFloor(EditGesture):
         design = document.design
         self._held, self._start, self._by = held, at, (0, 0)
         self._moved = {held, *(ref for ref in document.selection if ref.kind in FLOOR_KINDS)}
+        self._carried = self._moved  # with the trays of whole rows
         self._racks = set(ids_of(self._moved, "rack"))
         self._boxes = {ref: floor_box(design, ref) for ref in self._moved}
         own = set(self._boxes.values())
@@ -101,7 +103,8 @@ class MoveOnFloor(EditGesture):
         design = self.document.design
         self._by = dx, dy = self._snapped(design, at - self._start)
         boxes = {ref: shifted_box(box, dx, dy) for ref, box in self._boxes.items()}
-        trays = shifted_trays(design, ids_of(self._moved, "tray"), dx, dy).values()
+        self._carried = with_row_trays(design, self._moved, dx, dy)
+        trays = shifted_trays(design, ids_of(self._carried, "tray"), dx, dy).values()
         self._ducts = [QLineF(t.x1_mm, t.y1_mm, t.x2_mm, t.y2_mm) for t in trays]
         self.landing = [floor_rect(box) for ref, box in boxes.items() if ref.kind != "tray"]
         self.guides = guides(whole := around(boxes.values()), self._others)
@@ -138,13 +141,13 @@ class MoveOnFloor(EditGesture):
             return shift(design, self._moved, dx, dy), design.devices
         racks = (design.racks[key] for key in self._racks)
         moved = {r.id: replace(r, x_mm=r.x_mm + dx, y_mm=r.y_mm + dy) for r in racks}
-        trays = design.trays | shifted_trays(design, ids_of(self._moved, "tray"), dx, dy)
+        trays = design.trays | shifted_trays(design, ids_of(self._carried, "tray"), dx, dy)
         devices = [device.id for key in moved for device in design.rack_devices[key]]
         return replace(design, racks=design.racks | moved, trays=trays), devices
 
     def land(self) -> None:
         label = f"Move {named(self.document.design, self._moved)}"
-        self.document.edit(label, lambda design: shift(design, self._moved, *self._by))
+        self.document.edit(label, lambda design: shift(design, self._carried, *self._by))
 
     def paint(self, overlay: Overlay) -> None:
         super().paint(overlay)

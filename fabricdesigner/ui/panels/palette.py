@@ -228,6 +228,7 @@ class Palette(Panel):
         inside = column(row(self.search), self.shelves)
         inside.setContentsMargins(8, 8, 4, 0)
         self.setLayout(inside)
+        self.setMinimumWidth(220)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():

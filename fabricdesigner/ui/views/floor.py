@@ -17,7 +17,7 @@ from fabricdesigner.drawing import floor as plans
 from fabricdesigner.drawing.inks import medium_ink
 from fabricdesigner.drawing.shapes import Line, Rect, Shape
 from fabricdesigner.model.design import Design, Link, Mount, Ref, Tray
-from fabricdesigner.model.edits.arrange import FLOOR_KINDS, shift
+from fabricdesigner.model.edits.arrange import FLOOR_KINDS, shift, with_row_trays
 from fabricdesigner.model.positions import footprint
 from fabricdesigner.model.trays import all_trays, nearest_point
 from fabricdesigner.ui import theme, units
@@ -326,7 +326,8 @@ class FloorView(Canvas):
         step = self._design.floor.tile_mm if far else GRID_MM
         if refs:
             label = f"Move {named(self._design, refs)}"
-            self.document.edit(label, lambda design: shift(design, refs, dx * step, dy * step))
+            carried = with_row_trays(self._design, refs, dx * step, dy * step)
+            self.document.edit(label, lambda design: shift(design, carried, dx * step, dy * step))
         return bool(refs)
 
     def open_selection(self) -> None:
