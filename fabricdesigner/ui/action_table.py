@@ -6,10 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from fabricdesigner.catalog.devices import Face
-from fabricdesigner.ui import commands, theme
+from fabricdesigner.ui import commands
 from fabricdesigner.ui.command import Command
-from fabricdesigner.ui.dialogs.blueprint import NewDesignDialog
-from fabricdesigner.ui.dialogs.cabling import CablingDialog
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.exporting import Exporter
 from fabricdesigner.ui.files import Files
@@ -37,6 +35,8 @@ def action_table(
     show_start: Callable[[], None],
 ) -> Menus:
     def new() -> None:
+        from fabricdesigner.ui.dialogs.blueprint import NewDesignDialog
+
         NewDesignDialog(window, document, files.may_discard).open()
 
     def export(key: str, text: str, run: Callable[[], None], shortcuts: str = "") -> Command:
@@ -67,7 +67,7 @@ def action_table(
                 enabled=lambda: document.design.blueprint,
             ),
             Command(
-                "cabling", "&Cabling settings…", lambda: CablingDialog(window, document).open()
+                "cabling", "&Cabling settings…", partial(commands.edit_cabling, window, document)
             ),
             None,
             Command(
@@ -104,13 +104,21 @@ def _edit(document: Document, workspace: Workspace) -> list[Command | None]:
         return Command(key, f"&{key.capitalize()}", run, keys, key, label, detail=label)
 
     def named() -> bool:
-        return len(document.selection) <= 1 and not document.selected_ids("link")
+        kinds = ("rack", "device", "hall")
+        return len(document.selection) <= 1 and all(ref.kind in kinds for ref in document.selection)
 
     return [
         step("undo", document.undo, "Ctrl+Z", lambda: document.history.undo_label),
         step("redo", document.redo, "Ctrl+Shift+Z Ctrl+Y", lambda: document.history.redo_label),
         None,
-        Command("rename", "Re&name", workspace.inspector.rename, "F2", enabled=named),
+        Command(
+            "rename",
+            "Re&name",
+            lambda: workspace.inspector.edit("Name"),
+            "F2",
+            enabled=named,
+            context=lambda: document.selection,
+        ),
         Command(
             "turn",
             "&Turn racks round",
@@ -125,6 +133,7 @@ def _edit(document: Document, workspace: Workspace) -> list[Command | None]:
             "Del Backspace",
             "delete",
             enabled=lambda: document.selection,
+            context=True,
         ),
         None,
         Command("all", "Select &all", partial(commands.select_all, document, workspace), "Ctrl+A"),
@@ -165,12 +174,6 @@ def _view(document: Document, workspace: Workspace) -> list[Command | None]:
             document.sought.emit,
             "S",
             enabled=lambda: document.selection,
-        ),
-        None,
-        Command(
-            "dark",
-            "&Dark theme",
-            commands.toggle_theme,
-            checked=lambda: theme.current() is theme.DARK,
+            context=True,
         ),
     ]

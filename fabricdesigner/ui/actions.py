@@ -51,7 +51,7 @@ class Actions:
 
     def add(self, path: str, commands: Sequence[Command | None], before: str = "") -> None:
         """A group of its own, at the end of the menu or ahead of the command `before`."""
-        menu = self._menu(path, before)
+        menu = self.submenu(path, before)
         ahead = self[before] if before and "/" not in path else None
         added = [_separator(menu)]
         for command in commands:
@@ -59,7 +59,7 @@ class Actions:
                 added.append(_separator(menu))
                 continue
             if old := self._actions.get(command.key):
-                self._menu(self.places[command.key]).removeAction(old)
+                self.submenu(self.places[command.key]).removeAction(old)
             self.commands[command.key] = command
             self.places[command.key] = path.replace("&", "")
             self._actions[command.key] = action = old or self._make(command.key)
@@ -72,23 +72,25 @@ class Actions:
             menu.addActions(added)
         menu.menuAction().setVisible(not all(one.isSeparator() for one in menu.actions()))
 
-    def _menu(self, path: str, before: str = "") -> QMenu:
+    def submenu(self, path: str, before: str = "") -> QMenu:
         if _key(path) not in self._menus:
             above, _, title = path.rpartition("/")
             menu = self._menus[_key(path)] = QMenu(title, self._window)
             if not above:
                 self._window.menuBar().insertMenu(self._menus["design"].menuAction(), menu)
             elif before:
-                self._menu(above).insertMenu(self[before], menu)
+                self.submenu(above).insertMenu(self[before], menu)
             else:
-                self._menu(above).addMenu(menu)
-                self._menu(above).menuAction().setVisible(True)
+                self.submenu(above).addMenu(menu)
+                self.submenu(above).menuAction().setVisible(True)
         return self._menus[_key(path)]
 
-    def add_tool(self, tool: str | QWidget) -> QAction:
+    def add_tool(self, tool: str | QWidget, last: bool = False) -> QAction:
         """A button for a command or a menu, or any widget, after the view's own buttons."""
         widget = self._button(tool) if isinstance(tool, str) else tool
-        return self.toolbar.insertWidget(self._gap, widget)
+        return (
+            self.toolbar.addWidget(widget) if last else self.toolbar.insertWidget(self._gap, widget)
+        )
 
     def context_menu(self) -> QMenu:
         """The commands that ask to be there and can run now, grouped as in the menu bar."""
@@ -100,7 +102,7 @@ class Actions:
             if not (wanted and self[key].isEnabled()):
                 continue
             if "/" in self.places[key]:
-                menu.addMenu(self._menu(self.places[key]))
+                menu.addMenu(self.submenu(self.places[key]))
             else:
                 if place != self.places[key]:
                     menu.addSeparator()
@@ -123,6 +125,7 @@ class Actions:
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         else:
             button.setDefaultAction(self[key])
+            button.setAccessibleName(self.commands[key].text.replace("&", "").rstrip("…"))
         if key in WITH_TEXT or key in self._menus:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         return button

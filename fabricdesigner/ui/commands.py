@@ -7,9 +7,7 @@ from fabricdesigner.basics.version import VERSION
 from fabricdesigner.model.design import Design, Facing, Ref
 from fabricdesigner.model.edits.general import delete, refresh_catalog
 from fabricdesigner.model.edits.racks import turn_rack
-from fabricdesigner.ui import prompts, theme
-from fabricdesigner.ui.dialogs.blueprint import EditBlueprintDialog
-from fabricdesigner.ui.dialogs.wire import WireDialog
+from fabricdesigner.ui import prompts
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.summaries import tally
 from fabricdesigner.ui.workspace import Workspace
@@ -53,6 +51,8 @@ def select_all(document: Document, workspace: Workspace) -> None:
 
 
 def wire(window: QWidget, document: Document) -> None:
+    from fabricdesigner.ui.dialogs.wire import WireDialog
+
     design = document.design
     try:
         if not any(design.device_type(device).kind == "node" for device in design.devices):
@@ -63,6 +63,8 @@ def wire(window: QWidget, document: Document) -> None:
 
 
 def edit_blueprint(window: QWidget, document: Document) -> None:
+    from fabricdesigner.ui.dialogs.blueprint import EditBlueprintDialog
+
     if blueprint := document.design.blueprint:
         EditBlueprintDialog(window, document, blueprint).open()
 
@@ -74,8 +76,10 @@ def take_newer_catalog(document: Document) -> None:
         document.told.emit(f"The design {'already' if same else 'now'} has the catalog's figures")
 
 
-def toggle_theme() -> None:
-    theme.apply(theme.LIGHT if theme.current() is theme.DARK else theme.DARK)
+def edit_cabling(window: QWidget, document: Document) -> None:
+    from fabricdesigner.ui.dialogs.cabling import CablingDialog
+
+    CablingDialog(window, document).open()
 
 
 def show_controls(window: QWidget) -> None:

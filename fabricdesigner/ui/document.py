@@ -23,6 +23,24 @@ class Figures(NamedTuple):
     analysis: Analysis
 
 
+class Steps(History):
+    """A history that can be listed, and entered at any step."""
+
+    @property
+    def labels(self) -> list[str]:
+        return [step.label for step in self._steps]
+
+    @property
+    def at(self) -> int:
+        return self._at
+
+    def go_to(self, step: int) -> None:
+        self._go(step)
+
+    def mark_unsaved(self) -> None:
+        self._saved = -1
+
+
 class Document(QObject):
     loaded = Signal()  # another design altogether; `changed` comes first
     changed = Signal()
@@ -32,11 +50,13 @@ class Document(QObject):
     solved = Signal()
     refused = Signal(str)
     told = Signal(str)
+    asked = Signal(str)  # a panel wants the command with this key to run
+    catalog_changed = Signal()
 
     def __init__(self, catalog: Catalog, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.catalog = catalog
-        self.history = History(empty_design(catalog))
+        self.history = Steps(empty_design(catalog))
         self.path: Path | None = None
         self.selection: frozenset[Ref] = frozenset()
         self.figures: Figures | None = None
@@ -56,7 +76,7 @@ class Document(QObject):
         return self.design.catalog.adding(self.catalog)
 
     def load(self, design: Design, path: Path | None = None, saved: bool = True) -> None:
-        self.history, self.path, self.figures = History(design, saved), path, None
+        self.history, self.path, self.figures = Steps(design, saved), path, None
         self.selection = frozenset()
         self._announce()
         self.loaded.emit()
@@ -89,6 +109,11 @@ class Document(QObject):
     def redo(self) -> None:
         self.history.redo()
         self._announce()
+
+    def go_to(self, step: int) -> None:
+        if step != self.history.at:
+            self.history.go_to(step)
+            self._announce()
 
     def select(self, refs: Iterable[Ref], seek: bool = False) -> None:
         selection = frozenset(ref for ref in refs if self.design.has(ref))

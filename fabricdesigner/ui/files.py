@@ -1,20 +1,21 @@
 """Opening and saving, and the prompt that guards unsaved work."""
 
 import re
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from fabricdesigner.basics.errors import FabricError, in_file
-from fabricdesigner.generator.generate import generate
 from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.storage import fabric_file
 from fabricdesigner.storage.blueprints import read_blueprint
-from fabricdesigner.ui import prompts
+from fabricdesigner.ui import preferences, prompts
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.widgets import waiting
 
 _KINDS = "Designs and blueprints (*.fabric *.toml);;All files (*)"
+_MOST_RECENT = 10
 
 
 def suggested_path(document: Document, suffix: str) -> Path:
@@ -24,10 +25,62 @@ def suggested_path(document: Document, suffix: str) -> Path:
     return Path.cwd() / f"{stem or 'design'}{suffix}"
 
 
+def recent_files() -> list[Path]:
+    names = (name for name in preferences.get("recent", list[object]()) if isinstance(name, str))
+    return [Path(name) for name in names if _stamp(Path(name))]
+
+
+def _stamp(path: Path | None) -> tuple[int, int] | None:
+    try:
+        found = path.stat() if path else None
+    except OSError:
+        return None
+    return (found.st_mtime_ns, found.st_size) if found else None
+
+
 class Files:
     def __init__(self, window: QWidget, document: Document) -> None:
         self._window = window
         self._document = document
+        self._stamp: tuple[int, int] | None = None  # of the file, as last read or written
+        document.loaded.connect(self._note_file)
+        document.saved.connect(self._note_file)
+
+    def _note_file(self) -> None:
+        path = self._document.path
+        self._stamp = _stamp(path)
+        if path:
+            paths = dict.fromkeys(map(str, (path.absolute(), *recent_files())))
+            preferences.put("recent", list(paths)[:_MOST_RECENT])
+
+    def list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_files():
+            text = f"{path.name}  ({path.parent})".replace("&", "&&")
+            menu.addAction(text, partial(self.open_path, path))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def change_on_disk(self) -> str:
+        """What another program did to the open file, if anything."""
+        now = _stamp(self._document.path)
+        return "" if now == self._stamp else "changed" if now else "moved or deleted"
+
+    def keep_mine(self) -> None:
+        """The design no longer matches its file, and Save may replace that."""
+        self._stamp = _stamp(self._document.path)
+        self._document.history.mark_unsaved()
+        self._document.changed.emit()
+        self._document.selected.emit()
+
+    def reload(self) -> None:
+        question = "Drop your unsaved changes, and read the file again?"
+        if self._document.history.dirty and not prompts.ask(
+            self._window, "Reload", question, ["Reload"]
+        ):
+            return
+        if self._document.path:
+            self._read(self._document.path)
 
     def may_discard(self) -> bool:
         if not self._document.history.dirty:
@@ -46,13 +99,17 @@ class Files:
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:
+        if self.may_discard():
+            self._read(path)
+
+    def _read(self, path: Path) -> None:
         """A blueprint is generated, and never becomes the file that Save writes to."""
-        if not self.may_discard():
-            return
         blueprint = path.suffix.lower() == ".toml"
         try:
             with waiting(), in_file(path):
                 if blueprint:
+                    from fabricdesigner.generator.generate import generate
+
                     design = generate(read_blueprint(path), self._document.catalog)
                 else:
                     design = fabric_file.load(path)
@@ -62,7 +119,12 @@ class Files:
             self._document.load(design, None if blueprint else path)
 
     def save(self) -> bool:
-        return self._write(self._document.path) if self._document.path else self.save_as()
+        path = self._document.path
+        if path and self.change_on_disk() == "changed":
+            question = f"{path.name} was changed by another program. Saving would replace that."
+            answer = prompts.ask(self._window, "Save", question, ["Save as…", "Replace it"])
+            return self._write(path) if answer == "Replace it" else bool(answer) and self.save_as()
+        return self._write(path) if path else self.save_as()
 
     def save_as(self) -> bool:
         suggested = suggested_path(self._document, fabric_file.SUFFIX)

@@ -1,11 +1,12 @@
 """The window. It only puts the parts together."""
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QByteArray, QEvent
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.model.edits.general import empty_design
+from fabricdesigner.ui import preferences
 from fabricdesigner.ui.action_table import action_table
 from fabricdesigner.ui.actions import Actions
 from fabricdesigner.ui.background import Solver
@@ -15,8 +16,10 @@ from fabricdesigner.ui.features import FEATURES
 from fabricdesigner.ui.files import Files
 from fabricdesigner.ui.frame import Frame
 from fabricdesigner.ui.running import JobBar, Jobs
+from fabricdesigner.ui.safety.autosave import Autosave
+from fabricdesigner.ui.safety.banner import ChangedOnDisk
 from fabricdesigner.ui.start_page import StartPage
-from fabricdesigner.ui.widgets import label
+from fabricdesigner.ui.widgets import Panel, column, label
 from fabricdesigner.ui.workspace import Workspace
 
 
@@ -31,7 +34,10 @@ class MainWindow(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.workspace)
-        self.setCentralWidget(self._pages)
+        self.banner = ChangedOnDisk(document, self.files)
+        self.setCentralWidget(Panel(column(self.banner, self._pages, gap=0)))
+        folder = preferences.folder()
+        self.autosave = Autosave(self, document, folder / "recovery") if folder else None
         self._tip = label(style="muted")
         self._tip.setIndent(8)
         self.statusBar().setSizeGripEnabled(False)
@@ -55,10 +61,15 @@ class MainWindow(QMainWindow):
         )
         self.start_page.chosen.connect(self.files.open_path)
         document.loaded.connect(self._edit)
+        document.asked.connect(lambda key: self.commands[key].trigger())
+        for listing in self.workspace.listings:
+            listing.menu_wanted.connect(self.frame.show_context_menu)
         for signal in (document.selected, document.saved, self.workspace.view_changed):
             signal.connect(self._refresh)
         document.solved.connect(self.commands.refresh)
         self.resize(1440, 880)
+        self.placed = self.restoreGeometry(_remembered("geometry"))
+        self.workspace.restoreState(_remembered("layout"))
         self._refresh()
 
     @property
@@ -68,6 +79,7 @@ class MainWindow(QMainWindow):
     def _start(self) -> None:
         if self.files.may_discard():
             self.document.load(empty_design(self.document.catalog))
+            self.start_page.list_recent()
             self._pages.setCurrentWidget(self.start_page)
             self._refresh()
 
@@ -94,8 +106,16 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.exporter.may_abandon() and self.jobs.may_abandon() and self.files.may_discard():
+            preferences.put("geometry", bytes(self.saveGeometry().data()).hex())
+            preferences.put("layout", bytes(self.workspace.saveState().data()).hex())
+            if self.autosave:
+                self.autosave.close()
             self.jobs.close()
             self.solver.close()
             self.exporter.background.close()
         else:
             event.ignore()
+
+
+def _remembered(key: str) -> QByteArray:
+    return QByteArray.fromHex(preferences.get(key, "").encode(errors="ignore"))

@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QWi
 from fabricdesigner.basics import bundled
 from fabricdesigner.storage.blueprints import read_blueprint, template_paths
 from fabricdesigner.ui import theme
+from fabricdesigner.ui.files import recent_files
 from fabricdesigner.ui.icons import icon
-from fabricdesigner.ui.widgets import column, label, row
+from fabricdesigner.ui.widgets import button, column, label, row, tooltip
 
 _COLUMNS = 3
+_MOST_RECENT = 5
 _CARD_WIDTH = 320
 
 
@@ -54,14 +56,31 @@ class StartPage(QScrollArea):
             templates.addWidget(
                 self._add(name, card, partial(self._choose, path)), *divmod(nth, _COLUMNS)
             )
+        self._recent = row(gap=8)
+        self.list_recent()
         logo = _picture(QIcon(str(bundled.resource("icons", "app.svg"))), 52)
         about = "Plan a GPU cluster's network, and hand installers its elevations and pull list."
         words = column(label("Fabric Designer", "title"), label(about, "muted"), gap=2)
         listing = column(label("Templates", "heading"), templates, gap=10)
-        middle = column(None, row(logo, words, None, gap=14), self._ways, listing, None, gap=24)
+        middle = column(
+            None, row(logo, words, None, gap=14), self._ways, self._recent, listing, None, gap=24
+        )
         page = QWidget()
         page.setLayout(row(None, middle, None, margin=24))
         self.setWidget(page)
+
+    def list_recent(self) -> None:
+        while item := self._recent.takeAt(0):
+            if old := item.widget():
+                old.deleteLater()
+        if paths := recent_files()[:_MOST_RECENT]:
+            self._recent.addWidget(label("Recent", "heading"))
+            for path in paths:
+                name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 150)
+                made = button(name.replace("&", "&&"), partial(self._choose, path))
+                made.setToolTip(tooltip(str(path)))
+                self._recent.addWidget(made)
+            self._recent.addStretch(1)
 
     def offer(self, ways: Sequence[tuple[str, QAction, str]]) -> None:
         """Add a card for each of (icon, action, what it is for)."""

@@ -18,14 +18,18 @@ _ROLE_NAMES = {
     "storage": "storage array",
     "service": "management server",
     "pdu": "power",
+    "panel": "patch panel",
     "site": "the site's network",
     "other": "no role",
 }
 
 
 def place(design: Design, mount: Mount, model: DeviceType) -> str:
+    if model.is_vertical:
+        return f"{design.racks[mount.rack].name}, 0U {mount.side}"
     low, high = unit_span(design, mount, model)
     units = f"U{low}" if low == high else f"U{low} to U{high}"
+    units += f" {mount.side}" if mount.side else ""
     return f"{design.racks[mount.rack].name}, {units}"
 
 

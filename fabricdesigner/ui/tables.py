@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -11,29 +11,45 @@ from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
     Qt,
+    Signal,
 )
-from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from fabricdesigner.basics.words import natural
-from fabricdesigner.ui.widgets import tooltip
+from fabricdesigner.model.design import Design
+from fabricdesigner.ui import units
+from fabricdesigner.ui.tables_clipboard import copy_rows
+from fabricdesigner.ui.widgets import tooltip, waiting
 
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
 
 _ROOT = QModelIndex()
+_KEYS = Qt.KeyboardModifier
+_OWN_KEYS = [getattr(QKeySequence.StandardKey, name) for name in ("Copy", "Paste", "SelectAll")]
 _ROLE = Qt.ItemDataRole
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column(Generic[Row]):
-    title: str
+    title: str  # {unit} stands for m or ft
     width: int  # 0 takes what is left
     text: Callable[[Row], str]
     amount: Callable[[Row], float] | None = None  # set for numbers, which align right
     write: Callable[[Row, str], object] | None = None
     tip: Callable[[Row], str] | None = None
     icon: Callable[[Row], QIcon] | None = None
+    # In an EditTable: the design with these cells set.
+    change: Callable[[Design, Sequence[tuple[Row, str]]], Design] | None = None
+
+    @property
+    def heading(self) -> str:
+        return self.title.replace("{unit}", units.name())
+
+    @property
+    def editable(self) -> bool:
+        return bool(self.write or self.change)
 
     @property
     def alignment(self) -> Qt.AlignmentFlag:
@@ -42,6 +58,9 @@ class Column(Generic[Row]):
 
 
 class Rows(QAbstractTableModel, Generic[Row]):
+    typed = Signal(int, int, str)  # row, column, text
+    sorted = Signal()
+
     def __init__(self, columns: Sequence[Column[Row]]) -> None:
         super().__init__()
         self.columns = columns
@@ -76,6 +95,7 @@ class Rows(QAbstractTableModel, Generic[Row]):
         self.beginResetModel()
         self.rows = self._sorted(self.rows)
         self.endResetModel()
+        self.sorted.emit()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -88,19 +108,21 @@ class Rows(QAbstractTableModel, Generic[Row]):
             return None
         if role == _ROLE.TextAlignmentRole:
             return self.columns[section].alignment
-        return self.columns[section].title if role == _ROLE.DisplayRole else None
+        return self.columns[section].heading if role == _ROLE.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
         read = _READERS.get(role)
         return read(self.columns[index.column()], self.rows[index.row()]) if read else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _EDITABLE if self.columns[index.column()].write else _FIXED
+        return _EDITABLE if self.columns[index.column()].editable else _FIXED
 
     def setData(self, index: Index, value: Any, role: int = 2) -> bool:
         column, row = self.columns[index.column()], self.rows[index.row()]
         if column.write and value != column.text(row):
             column.write(row, value)
+        elif column.change and value != column.text(row):
+            self.typed.emit(index.row(), index.column(), value)
         return True
 
 
@@ -119,6 +141,7 @@ class Table(QTableView, Generic[Row]):
     def __init__(self, name: str, columns: Sequence[Column[Row]]) -> None:
         super().__init__()
         self.rows = Rows(columns)
+        self.empty = ""  # shown in place of rows
         self.setModel(self.rows)
         self.setAccessibleName(name)
         self.setShowGrid(False)
@@ -147,18 +170,35 @@ class Table(QTableView, Generic[Row]):
         return [self.rows.rows[at] for at in places]
 
     def event(self, event: QEvent) -> bool:
-        """A digit typed over a cell that can be edited is not one of the window's shortcuts."""
-        typing = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if typing and cast(QKeyEvent, event).text().isdigit():
-            cell = self.currentIndex()
-            event.setAccepted(cell.isValid() and bool(self.rows.columns[cell.column()].write))
-            return True
+        """The clipboard's keys, and typing over a cell, come before the window's shortcuts."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            cell, text = self.currentIndex(), event.text()
+            chord = event.modifiers() & ~(_KEYS.ShiftModifier | _KEYS.KeypadModifier)
+            typing = (text and text.isprintable() and not chord) or event.key() == Qt.Key.Key_F2
+            editable = cell.isValid() and self.rows.columns[cell.column()].editable
+            if (typing and editable) or any(map(event.matches, _OWN_KEYS)):
+                event.accept()
+                return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
-            columns = self.rows.columns
-            lines = ("\t".join(column.text(row) for column in columns) for row in self.chosen())
-            QApplication.clipboard().setText("\n".join(lines))
+            self.copy()
         else:
             super().keyPressEvent(event)
+
+    def copy(self) -> None:
+        """Several rows go under their headers."""
+        columns = self.rows.columns
+        with waiting():
+            lines = [[column.text(row) for column in columns] for row in self.chosen()]
+            head = [[column.heading for column in columns]] * (len(lines) > 1)
+            copy_rows(head + lines, [bool(column.amount) for column in columns])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.empty and not self.rows.rows:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(self.palette().placeholderText().color())
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect(), flags, self.empty)

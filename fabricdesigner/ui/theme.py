@@ -81,6 +81,11 @@ QPushButton:hover { border-color: $accent; }
 QPushButton:focus { border-color: $accent; }
 QPushButton:default { background: $accent; border-color: $accent; color: $on_accent; }
 QPushButton:disabled { background: $raised; border-color: $border; color: $muted; }
+QPushButton#small { padding: 3px 10px; }
+QWidget#banner { background: $tint; }
+QListView { border: 0; }
+QListView::item { padding: 4px 6px; }
+QListView::item:selected { background: $tint; color: $text; }
 QPushButton#card { border-radius: 8px; padding: 0; }
 QLineEdit, QComboBox { background: $panel; border: 1px solid $border; border-radius: 4px;
                        padding: 3px 6px; min-height: 16px; }

@@ -2,11 +2,14 @@
 
 import math
 import re
+from collections.abc import Iterable
+from itertools import groupby
 
 from fabricdesigner.basics.errors import FabricError
 
 _GROUPED = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d*)?")
-_RAILS = re.compile(r"(\d{1,2})(?:-(\d{1,2}))?")
+_RUN = re.compile(r"(\d{1,3})(?:-(\d{1,3}))?")
+_YES = ("yes", "y", "true", "1", "x")
 
 
 def amount(text: str) -> float:
@@ -32,13 +35,41 @@ def plane(text: str) -> int:
     return int(text)
 
 
+def whole(text: str) -> int:
+    if not amount(text).is_integer():
+        raise FabricError(f"'{text.strip()}' is not a whole number")
+    return int(amount(text))
+
+
+def flag(text: str) -> bool:
+    word = text.strip().casefold()
+    if word not in (*_YES, "no", "n", "false", "0", ""):
+        raise FabricError(f"'{text.strip()}' is neither yes nor no")
+    return word in _YES
+
+
 def rails(text: str) -> tuple[int, ...]:
     """'3', '1-4' or '1, 5'; nothing for any rail."""
+    return _runs(text, 99, "rails count from 1, and are written like 3, or 1-4, or 1, 5")
+
+
+def unit_numbers(text: str) -> tuple[int, ...]:
+    return _runs(text.lower().replace("u", ""), 999, "write units like 3, or 1-4, or 1-4, 48")
+
+
+def _runs(text: str, most: int, refusal: str) -> tuple[int, ...]:
     found: set[int] = set()
-    for piece in re.sub(r"\s*-\s*", "-", text).replace(",", " ").split():
-        run = _RAILS.fullmatch(piece)
+    for piece in re.sub(r"\s*[-–]\s*", "-", text).replace(",", " ").split():
+        run = _RUN.fullmatch(piece)
         first, last = (int(run[1]), int(run[2] or run[1])) if run else (0, 0)
-        if not 1 <= first <= last:
-            raise FabricError("rails count from 1, and are written like 3, or 1-4, or 1, 5")
+        if not 1 <= first <= last <= most:
+            raise FabricError(refusal)
         found.update(range(first, last + 1))
     return tuple(sorted(found))
+
+
+def runs_text(numbers: Iterable[int]) -> str:
+    """As `unit_numbers` reads them."""
+    groups = groupby(enumerate(sorted(numbers)), lambda one: one[1] - one[0])
+    runs = ([number for _, number in run] for _, run in groups)
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)

@@ -13,17 +13,17 @@ def name() -> str:
     return "ft" if preferences.get("feet", False) else "m"
 
 
-def figure(mm: float) -> str:
+def figure(mm: float, places: int = 3) -> str:
     """Without its unit, for a field or a column."""
-    return f"{mm / _MM[name()]:.3f}".rstrip("0").rstrip(".")
+    return f"{mm / _MM[name()]:.{places}f}".rstrip("0").rstrip(".")
 
 
 def length(mm: float) -> str:
     return metres(round(mm)) if name() == "m" else f"{number(round(mm / _MM['ft'], 1))} ft"
 
 
-def read(text: str) -> int:
-    """Millimetres from "2.4", "800 mm" or "7ft 6in". A bare number is in the preferred unit."""
+def read(text: str, bare: str = "") -> int:
+    """Millimetres from "2.4", "800 mm" or "7ft 6in". Bare numbers are in the preferred unit."""
     pieces = _PIECE.findall(text.strip().lower()) or [("", "")]
-    total = sum(abs(typed.amount(amount)) * _MM[unit or name()] for amount, unit in pieces)
+    total = sum(abs(typed.amount(amount)) * _MM[unit or bare or name()] for amount, unit in pieces)
     return round(-total if text.strip().startswith("-") else total)

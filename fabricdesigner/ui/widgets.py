@@ -1,11 +1,22 @@
 """Small widgets, and the helpers that keep users' text from being read as markup."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QBoxLayout, QLabel, QLayout, QWidget
+from PySide6.QtCore import QStringListModel, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QComboBox,
+    QCompleter,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
 
 
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
@@ -59,6 +70,41 @@ def _box(
         else:
             box.addLayout(part)
     return box
+
+
+def button(text: str, pressed: Callable[[], object], style: str = "small") -> QPushButton:
+    made = QPushButton(text, autoDefault=False)
+    made.setObjectName(style)
+    made.clicked.connect(lambda: pressed())
+    return made
+
+
+def complete_from(field: QLineEdit, offers: Callable[[], Iterable[str]]) -> None:
+    """Suggest whatever holds the letters typed so far."""
+    words = QStringListModel(field)
+    completer = QCompleter(words, field)
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    completer.setFilterMode(Qt.MatchFlag.MatchContains)
+    completer.activated.connect(lambda _: field.setModified(True))
+    field.textEdited.connect(lambda _: words.setStringList(list(offers())))
+    field.setCompleter(completer)
+
+
+class Choice(QComboBox):
+    def __init__(self, choices: Mapping[str, str], letters: int = 14) -> None:
+        super().__init__(maxVisibleItems=16, minimumContentsLength=letters)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        for value, text in choices.items():
+            self.addItem(text, value)
+
+    def choose(self, value: str) -> None:
+        if self.findData(value) < 0:
+            self.addItem(value, value)
+        self.setCurrentIndex(self.findData(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a form must not change what passes under the pointer
 
 
 class Panel(QWidget):

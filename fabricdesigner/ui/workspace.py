@@ -3,12 +3,24 @@
 from typing import Literal
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QDockWidget,
+    QHeaderView,
+    QLineEdit,
+    QMainWindow,
+    QStackedWidget,
+    QTabWidget,
+    QTextBrowser,
+    QWidget,
+)
 
 from fabricdesigner.ui.canvas.canvas import Canvas
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.panels.bill import Bill
 from fabricdesigner.ui.panels.cables import Cables
+from fabricdesigner.ui.panels.changes import Changes
+from fabricdesigner.ui.panels.equipment_tables import Devices, Racks
 from fabricdesigner.ui.panels.findings import Findings
 from fabricdesigner.ui.panels.inspector import Inspector
 from fabricdesigner.ui.panels.metrics import Metrics
@@ -41,9 +53,20 @@ class Workspace(QMainWindow):
         self.inspector, self.metrics = Inspector(document), Metrics(document)
         self.findings, self.cables, self.bill = Findings(document), Cables(document), Bill(document)
         self.tables = QTabWidget()
-        for title, table in (("Findings", self.findings), ("Cables", self.cables)):
+        self.devices, self.rack_table = Devices(document, "Devices"), Racks(document, "Racks")
+        self.changes = Changes(document)
+        self.listings = (self.cables, self.devices, self.rack_table, self.changes)
+        self.tabs = {
+            "Findings": self.findings,
+            "Cables": self.cables,
+            "Devices": self.devices,
+            "Racks": self.rack_table,
+            "Bill": self.bill,
+            "Changes": self.changes,
+        }
+        for title, table in self.tabs.items():
             self.tables.addTab(table, title)
-        self.tables.addTab(self.bill, "Bill")
+        self.changes.counted.connect(lambda count: self._count("Changes", count))
         self._stale = label(style="warning")
         self._stale.setFixedSize(90, 26)
         self.tables.setCornerWidget(self._stale)
@@ -53,12 +76,12 @@ class Workspace(QMainWindow):
         self.setCorner(Qt.Corner.BottomRightCorner, _SIDE.RightDockWidgetArea)
         self.setTabPosition(_SIDE.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.docks: dict[str, QDockWidget] = {}
-        left = self._dock("equipment", "Equipment", self.equipment, _SIDE.LeftDockWidgetArea)
-        foot = self._dock("tables", "Tables", self.tables, _SIDE.BottomDockWidgetArea)
-        top = self._dock("inspector", "Inspector", self.inspector, _SIDE.RightDockWidgetArea)
-        low = self._dock("metrics", "Metrics", self.metrics, _SIDE.RightDockWidgetArea)
-        self.resizeDocks([left, top], [262, 330], Qt.Orientation.Horizontal)
-        self.resizeDocks([foot, top, low], [215, 430, 380], Qt.Orientation.Vertical)
+        self._dock("equipment", "Equipment", self.equipment, _SIDE.LeftDockWidgetArea)
+        self._dock("tables", "Tables", self.tables, _SIDE.BottomDockWidgetArea)
+        self._dock("inspector", "Inspector", self.inspector, _SIDE.RightDockWidgetArea)
+        self._dock("metrics", "Metrics", self.metrics, _SIDE.RightDockWidgetArea)
+        self._usual_layout = self.saveState()
+        self._size_docks()
 
         self.floor.opened.connect(self._open_in_racks)
         document.sought.connect(self._seek)
@@ -74,6 +97,29 @@ class Workspace(QMainWindow):
         dock.setWidget(panel)
         self.addDockWidget(side, dock)
         return dock
+
+    def _size_docks(self) -> None:
+        left, foot, top, low = list(self.docks.values())[:4]
+        self.resizeDocks([left, top], [256, 340], Qt.Orientation.Horizontal)
+        self.resizeDocks([foot, top, low], [230, 440, 370], Qt.Orientation.Vertical)
+
+    def reset_layout(self) -> None:
+        for dock in list(self.docks.values())[4:]:
+            dock.hide()
+        self.restoreState(self._usual_layout)
+        self._size_docks()
+
+    def show_table(self, title: str) -> None:
+        self.show_panel(title, title, self.tabs[title], "bottom")
+        _focus(self.tabs[title])
+
+    def focus_next(self) -> None:
+        """From the view through each panel, and back to the view."""
+        panels = [dock.widget() for dock in self.docks.values()]
+        stops = [one for one in (self.view, *panels) if one and not one.visibleRegion().isEmpty()]
+        now = self.window().focusWidget()
+        at = next((nth for nth, one in enumerate(stops) if now and one.isAncestorOf(now)), 0)
+        _focus(stops[(at + 1) % len(stops)])
 
     def show_panel(self, key: str, title: str, panel: QWidget, side: Side) -> None:
         """Bring a feature's panel to the front, as a tab beside the metrics or the tables."""
@@ -112,8 +158,20 @@ class Workspace(QMainWindow):
         self.show_view(self.racks)
         self._seek()
 
+    def _count(self, title: str, count: int) -> None:
+        at = self.tables.indexOf(self.tabs[title])
+        self.tables.setTabText(at, f"{title} ({count:,})" if count else title)
+
     def _show_state(self) -> None:
         figures = self._document.figures
-        count = len(figures.analysis.findings) if figures else 0
-        self.tables.setTabText(0, f"Findings ({count:,})" if count else "Findings")
+        findings = figures.analysis.findings if figures else []
+        self._count("Findings", sum(not one.waiver for one in findings))
         self._stale.setText("out of date" if figures and self._document.stale else "")
+
+
+def _focus(panel: QWidget) -> None:
+    """On its table if it has one, or else on its first field."""
+    inside = [*panel.findChildren(QAbstractItemView), *panel.findChildren(QLineEdit)]
+    shown = (one for one in inside if one.isVisible() and not isinstance(one, QHeaderView))
+    target = next(shown, None) or panel.findChild(QTextBrowser) or panel
+    target.setFocus(Qt.FocusReason.TabFocusReason)

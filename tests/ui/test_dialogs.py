@@ -70,7 +70,7 @@ def test_the_form_offers_every_key_of_a_blueprint(form):
         "names": blueprint.Names,
     }
     keys = {f"{name}.{key}" for name, kind in sections.items() for key in kind.__struct_fields__}
-    assert keys <= form.form.inputs.keys()
+    assert keys <= {*form.form.inputs, *(key.rpartition(".")[0] for key in form.form.inputs)}
 
 
 def test_every_template_comes_through_the_form_unchanged(user, catalog, monkeypatch):
@@ -88,7 +88,7 @@ def test_editing_the_blueprint_says_how_many_cables_move_before_it_does(pod):
     pod.type(dialog.form.inputs["nodes.count"], "15", enter=False)
     asked = pod.will_answer("Cancel")
     pod.click(dialog.go)
-    assert "cables must move or go" in asked[0]
+    assert "links must move or go" in asked[0]
     assert pod.design is before
 
     pod.will_answer("Update the design")

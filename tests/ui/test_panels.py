@@ -106,7 +106,7 @@ def test_a_price_typed_into_the_bill_changes_the_total(pod):
     pod.click(*pod.cell(table, row + 1, 4))
     pod.key(Qt.Key.Key_2)
     pod.key(Qt.Key.Key_Return)
-    pod.qtbot.waitUntil(lambda: 2 in pod.design.catalog.prices.values())
+    pod.qtbot.waitUntil(lambda: 2 in pod.design.pricing.prices.values())
     assert pod.view is pod.space.floor
 
 

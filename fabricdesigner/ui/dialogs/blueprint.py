@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import msgspec
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
@@ -12,6 +13,7 @@ from fabricdesigner.basics.words import counted
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.generator.generate import generate
 from fabricdesigner.generator.outline import Outline, outline
+from fabricdesigner.generator.place_into import place_into
 from fabricdesigner.generator.update import update
 from fabricdesigner.model.blueprint import NETWORK_NAMES, Blueprint
 from fabricdesigner.storage.blueprints import as_toml_table, blueprint_from
@@ -41,7 +43,7 @@ class BlueprintDialog(Dialog):
         self.preview.setFixedWidth(370)
         self.preview.document().setDocumentMargin(14)
         self.set_body(row(self.tabs, self.preview, gap=1))
-        self.resize(940, 600)
+        self.resize(1010, 620)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._count)
         self.form.edited.connect(self._edited)
@@ -106,6 +108,23 @@ class NewDesignDialog(BlueprintDialog):
         return True
 
 
+class PlaceDialog(BlueprintDialog):
+    """Fills the racks that the design already has."""
+
+    def __init__(self, parent: QWidget, document: Document) -> None:
+        design = document.design
+        own = {"name": design.name, "cabling": msgspec.to_builtins(design.cabling)}
+        title = f"Place into {counted(len(design.racks), 'rack')}"
+        super().__init__(parent, title, "Place", _first(document.catalog) | own, document.offered)
+        self._document = document
+
+    def carry_out(self) -> bool:
+        with waiting():
+            design = place_into(self._document.design, self.blueprint(), self._document.catalog)
+        self._document.commit("Place", design)
+        return True
+
+
 def _first(catalog: Catalog) -> Table:
     """The catalog's first node, on its first InfiniBand switch."""
     switches = catalog.of_kind("switch").values()
@@ -127,7 +146,7 @@ class EditBlueprintDialog(BlueprintDialog):
         with waiting():
             change = update(self._document.design, self.blueprint(), self._document.catalog)
         if change.moved:
-            moved = f"{counted(change.moved, 'cable')} must move or go."
+            moved = f"{counted(change.moved, 'link')} must move or go."
             question = f"{moved}\n\n{sentence(change.summary)}"
             if not prompts.ask(self, "Edit blueprint", question, ["Update the design"]):
                 return False

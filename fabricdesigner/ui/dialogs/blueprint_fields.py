@@ -8,13 +8,29 @@ from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.devices import Kind
 from fabricdesigner.catalog.entry import Entry
 from fabricdesigner.catalog.parts import MEDIUM_NAMES
-from fabricdesigner.model.blueprint import FloorPlan, Names, NetworkPlan, Topology
-from fabricdesigner.model.settings import Cabling
+from fabricdesigner.model.blueprint import (
+    NETWORK_NAMES,
+    FloorPlan,
+    Names,
+    NetworkPlan,
+    ObstacleKind,
+    Topology,
+)
+from fabricdesigner.model.settings import Cabling, Layer
 from fabricdesigner.ui.dialogs.form import Field
 
 Rows = list[Field | str]
 
 _AUTOMATIC = "automatic"
+_OBSTACLE = (
+    Field("kind", "Kind", kind="one", choices={k: k for k in sorted(get_args(ObstacleKind))}),
+    *(Field(f"{name}_m", name.capitalize(), name) for name in ("x", "y", "width", "depth")),
+)
+_LIMIT = (
+    Field("network", "Network", kind="one", choices={"": "any network"} | NETWORK_NAMES),
+    Field("tier", "Tier", kind="one", choices={"": "any tier"} | {t: t for t in get_args(Layer)}),
+    Field("media", "Media", kind="many", choices={m: m for m in Cabling().media}),
+)
 
 
 def model_choices(entries: Iterable[Entry]) -> dict[str, str]:
@@ -116,6 +132,10 @@ def _floor(catalog: Catalog) -> Rows:
         Field("floor.hot_aisle_m", "Hot aisle, m", number(plan.hot_aisle_m)),
         Field("floor.tray_height_m", "Tray height, m", number(plan.tray_height_m)),
         Field("floor.pdu", "PDU", kind="one", choices=pdus),
+        Field("floor.bayed", "Bayed", "cables may pass between racks", "flag"),
+        Field("floor.top_down", "Numbering", "U1 is at the top", "flag"),
+        "Obstacles: corner and size in m, from the first rack",
+        Field("floor.obstacle", "Add an obstacle", kind="rows", columns=_OBSTACLE),
     ]
 
 
@@ -126,16 +146,30 @@ def cabling_rows() -> Rows:
         return Field(f"cabling.{key}", title, number(getattr(usual, key), 3))
 
     media: dict[str, str] = {medium: MEDIUM_NAMES[medium] for medium in usual.media}
+    risers = {"rear": "rear", "front": "front", "both": "front and rear"}
     objectives = {"cost": "the cheapest", "power": "the least power"}
     return [
         "Choosing cables",
         Field("cabling.media", "Media allowed", kind="many", choices=media),
         Field("cabling.objective", "Of those that fit, take", kind="one", choices=objectives),
         field("spares", "Spares, as a fraction"),
+        "Fewer media for a network or tier",
+        Field("cabling.limit", "Add a limit", kind="rows", columns=_LIMIT),
+        "The only lengths to order, in m",
+        *(
+            Field(f"cabling.stock_m.{key}", name.capitalize(), "any, or 3, 5, 10", "numbers")
+            for key, name in MEDIUM_NAMES.items()
+        ),
         "Length allowances",
         field("port_to_side_m", "Port to side of rack, m"),
         field("plinth_m", "Plinth, m"),
+        Field("cabling.riser", "Cables rise at the", kind="one", choices=risers),
+        Field("cabling.top_to_tray_m", "Top of rack to tray, m", "from their heights"),
+        field("tray_pitch_m", "Between tray levels, m"),
         field("copper_slack_m", "Copper slack at each end, m"),
         field("fibre_slack_m", "Fibre slack at each end, m"),
         field("slack_fraction", "Further slack, as a fraction"),
+        "Trays",
+        field("tray_fill", "Full at, as a fraction"),
+        field("new_tray_fill", "New ones are sized for"),
     ]

@@ -3,38 +3,26 @@
 import msgspec
 from PySide6.QtWidgets import QWidget
 
-from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.tables import convert
 from fabricdesigner.model.edits.general import set_cabling
 from fabricdesigner.model.settings import Cabling
 from fabricdesigner.ui.dialogs.blueprint_fields import cabling_rows
-from fabricdesigner.ui.dialogs.dialog import Dialog
-from fabricdesigner.ui.dialogs.form import Form
+from fabricdesigner.ui.dialogs.form import FormDialog
 from fabricdesigner.ui.document import Document
 
 
-class CablingDialog(Dialog):
+class CablingDialog(FormDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
-        super().__init__(parent, "Cabling settings", "Apply")
+        start = {"cabling": msgspec.to_builtins(document.design.cabling)}
+        super().__init__(parent, "Cabling settings", "Apply", start, cabling_rows())
         self._document = document
-        self.form = Form({"cabling": msgspec.to_builtins(document.design.cabling)}, self)
-        self.form.edited.connect(self._check)
-        self.set_body(self.form.page(cabling_rows()))
-        self.resize(480, 490)
+        self.resize(640, 620)
 
     def _cabling(self) -> Cabling:
         return convert(self.form.table()["cabling"], Cabling, "cabling")
 
-    def _check(self) -> None:
-        try:
-            self._cabling()
-        except FabricError as error:
-            self.show_problem(error)
-        else:
-            self.show_problem(None)
-
-    def explain(self, error: FabricError | None) -> str:
-        return self.form.blame(error)
+    def validate(self) -> None:
+        self._cabling()
 
     def carry_out(self) -> bool:
         cabling = self._cabling()

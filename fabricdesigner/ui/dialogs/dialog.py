@@ -8,14 +8,15 @@ from fabricdesigner.ui.widgets import column, label, row, sentence
 
 
 class Dialog(QDialog):
-    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
+    def __init__(self, parent: QWidget, title: str, verb: str, cancel: bool = True) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.problem = label(style="error", wrap=True)
         self._buttons = QDialogButtonBox()
-        cancel = self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
-        cancel.setAutoDefault(False)
+        if cancel:
+            back = self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
+            back.setAutoDefault(False)
         self.go = self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.go.setDefault(True)
         self._buttons.accepted.connect(self._try)

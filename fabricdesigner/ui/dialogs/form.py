@@ -1,45 +1,21 @@
 """A form over the keys of a blueprint, so that it is checked exactly as a TOML file is."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from copy import deepcopy
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QScrollArea, QWidget
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.tables import Table
-from fabricdesigner.ui import typed
+from fabricdesigner.ui.dialogs.dialog import Dialog
+from fabricdesigner.ui.dialogs.inputs import Field as Field
+from fabricdesigner.ui.dialogs.inputs import make_input, value_of
+from fabricdesigner.ui.widgets import Choice as Choice
 from fabricdesigner.ui.widgets import Panel, column, label, restyle, tooltip
 
-
-class Field(NamedTuple):
-    key: str  # dotted, as in `--set`
-    title: str
-    default: str = ""  # shown faintly while the field is empty
-    kind: Literal["number", "text", "one", "many"] = "number"
-    choices: Mapping[str, str] = {}  # value to label; "" leaves the key out
-    needs: str = ""  # the key without which this one means nothing
-    help: str = ""
-
-
-class Choice(QComboBox):
-    def __init__(self, choices: Mapping[str, str]) -> None:
-        super().__init__(maxVisibleItems=16, minimumContentsLength=14)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        for value, text in choices.items():
-            self.addItem(text, value)
-
-    def choose(self, value: str) -> None:
-        if self.findData(value) < 0:
-            self.addItem(value, value)
-        self.setCurrentIndex(self.findData(value))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the form must not change what passes under the pointer
+_FEW = 5  # rows that need no scrolling
 
 
 class Form(QObject):
@@ -63,48 +39,23 @@ class Form(QObject):
                 heading.setContentsMargins(0, 8 if layout.count() else 0, 0, 0)
                 layout.addRow(heading)
                 continue
-            made, name = self._input(one, _get(self._start, one.key)), label(one.title)
-            made.setAccessibleName(one.title)
-            made.setToolTip(tooltip(f"{one.help}\n{one.key}".strip()))
-            name.setMinimumWidth(190)
+            made = make_input(one, _get(self._start, one.key), self.edited.emit)
             self._fields[one.key], self.inputs[one.key] = one, made
+            if one.kind == "rows":
+                layout.addRow(made)
+                continue
+            made.setToolTip(tooltip(f"{one.help}\n{one.key}".strip()))
+            name = label(one.title)
+            name.setMinimumWidth(190)
             layout.addRow(name, made)
         self._enable()
         area = QScrollArea(widgetResizable=True)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(Panel(layout))
         return area
 
-    def _input(self, field: Field, value: Any) -> QWidget:
-        if field.kind == "one":
-            choice = Choice(field.choices)
-            if value is not None:
-                choice.choose(str(value))
-            choice.currentIndexChanged.connect(self.edited)
-            return choice
-        if field.kind == "many":
-            boxes = [QCheckBox(text) for text in field.choices.values()]
-            for key, box in zip(field.choices, boxes, strict=True):
-                box.setObjectName(key)
-                box.setChecked(value is None or key in value)
-                box.toggled.connect(self.edited)
-            return Panel(column(*boxes, gap=4))
-        text = f"{value:.12g}" if isinstance(value, float) else "" if value is None else str(value)
-        line = QLineEdit(text, placeholderText=field.default)
-        line.textChanged.connect(self.edited)
-        return line
-
     def _value(self, key: str) -> Any:
-        made = self.inputs[key]
-        if isinstance(made, Choice):
-            return made.currentData() or None
-        if not isinstance(made, QLineEdit):
-            return [box.objectName() for box in made.findChildren(QCheckBox) if box.isChecked()]
-        text = made.text().strip()
-        if self._fields[key].kind == "number":
-            with suppress(FabricError):
-                amount = typed.amount(text.removesuffix(":1"))
-                return int(amount) if amount.is_integer() else amount
-        return text or None
+        return value_of(self._fields[key], self.inputs[key])
 
     def _applies(self, field: Field) -> bool:
         return not field.needs or self._value(field.needs) is not None
@@ -123,14 +74,62 @@ class Form(QObject):
     def blame(self, error: FabricError | None) -> str:
         """Mark the field that an error is about, and return the error in the form's words."""
         for key, made in self.inputs.items():
-            wrong = error is not None and key == error.place
+            wrong = error is not None and key == error.place.partition("[")[0]
             if wrong != bool(made.property("wrong")):
                 made.setProperty("wrong", wrong)
                 restyle(made)
         if error is None:
             return ""
-        field = self._fields.get(error.place)
+        field = self._fields.get(error.place.partition("[")[0])
+        if field and field.columns:
+            field = next((one for one in field.columns if error.place.endswith(one.key)), None)
         return f"{field.title}: {error.cause}" if field else str(error)
+
+
+class FormDialog(Dialog):
+    """A dialog that is one form, with a note under it and perhaps a preview."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        verb: str,
+        start: Table,
+        rows: Sequence[Field | str],
+        note: str = "",
+        below: QWidget | None = None,
+    ) -> None:
+        super().__init__(parent, title, verb)
+        self.form = Form(start, self)
+        self.form.edited.connect(self.check)
+        page = self.form.page(rows)
+        fields: QWidget = page if len(rows) > _FEW else page.takeWidget()
+        body = column(fields, gap=0)
+        if note:
+            body.addWidget(words := label(note, "muted", wrap=True))
+            words.setContentsMargins(16, 6, 16, 10)
+        if below:
+            body.addWidget(below, 1)
+        self.set_body(Panel(body))
+        self.resize(600, 500 if below else 0)
+        first = next(iter(self.form.inputs.values()))
+        first.setFocus()
+        if isinstance(first, QLineEdit):
+            first.selectAll()
+
+    def validate(self) -> None:
+        """Raise a FabricError if the form cannot be carried out as it stands."""
+
+    def check(self) -> None:
+        try:
+            self.validate()
+        except FabricError as error:
+            self.show_problem(error)
+        else:
+            self.show_problem(None)
+
+    def explain(self, error: FabricError | None) -> str:
+        return self.form.blame(error)
 
 
 def _get(table: Any, key: str) -> Any:

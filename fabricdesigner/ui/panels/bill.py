@@ -1,27 +1,117 @@
-"""The bill of materials, where prices can be typed over."""
+"""The bill of materials, where prices and discounts can be typed over."""
 
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTableView
+from PySide6.QtGui import QShowEvent
 
-from fabricdesigner.analysis.result import BillLine
+from fabricdesigner.analysis.result import Analysis, BillLine
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import listed, number, plural
+from fabricdesigner.model.blueprint import NETWORK_NAMES
 from fabricdesigner.model.design import Design
-from fabricdesigner.model.edits.general import set_price
+from fabricdesigner.model.edits.pricing import set_list_price, set_pricing
 from fabricdesigner.ui import typed
 from fabricdesigner.ui.document import Document
-from fabricdesigner.ui.panels.metrics import cost_caveat
-from fabricdesigner.ui.panels.page import dollars
-from fabricdesigner.ui.tables import Column, Table
-from fabricdesigner.ui.widgets import Panel, column, label, row
+from fabricdesigner.ui.edit_table import EditTable
+from fabricdesigner.ui.money import caveat, money, without_sign
+from fabricdesigner.ui.properties.property import flag_text
+from fabricdesigner.ui.tables import Column
+from fabricdesigner.ui.widgets import Panel, button, column, label, row, tooltip
 
-_HINT = "Double-click a unit price to change it"
+_SUPPLIED = "customer-supplied"
 
 
-def _money(amount: float | None) -> str:
-    return "" if amount is None else dollars(amount, cents=True)
+class Bill(Panel):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._currency = ""
+        self.table = EditTable[BillLine]("Bill", self._columns(), document, "Part")
+        self.table.empty = "The bill fills as you add equipment."
+        self.total = label(style="heading")
+        self.note = label(style="muted", wrap=True)
+        self.note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.pricing_button = button("Pricing…", lambda: document.asked.emit("pricing"))
+        self.import_button = button("Import prices…", lambda: document.asked.emit("price_list"))
+        foot = row(self.total, self.note, self.import_button, self.pricing_button, margin=5, gap=10)
+        foot.setStretch(1, 1)
+        self.setLayout(column(self.table, foot, gap=0))
+        document.solved.connect(self._show)
+
+    def _columns(self) -> list[Column[BillLine]]:
+        def amount(
+            title: str, width: int, read: Callable[[BillLine], float | None]
+        ) -> Column[BillLine]:
+            def text(line: BillLine) -> str:
+                value = read(line)
+                return "" if value is None else money(value, self._currency, cents=True)
+
+            change = _for_each(_set_price) if title == "List price" else None
+            return Column(title, width, text, lambda line: read(line) or 0, change=change)
+
+        return [
+            Column("Part", 132, lambda line: line.part, tip=_about),
+            Column("Description", 150, lambda line: line.description, tip=_about),
+            Column("Quantity", 66, lambda line: f"{line.quantity:,}", lambda a: a.quantity),
+            Column("Spares", 54, lambda line: f"{line.spares:,}", lambda a: a.spares),
+            amount("List price", 76, lambda line: line.list_price),
+            Column(
+                "Discount",
+                66,
+                lambda line: f"{number(100 * line.discount)}%" if line.discount else "",
+                lambda line: line.discount,
+                change=_for_each(_set_discount),
+            ),
+            amount("Total", 96, lambda line: line.total),
+            Column("Caution", 170, _cautions, tip=_about),
+            Column(
+                "Customer supplies",
+                124,
+                lambda line: flag_text(_SUPPLIED in line.marks),
+                change=_for_each(_set_supplied),
+            ),
+            Column("Order code", 130, lambda line: line.order_code),
+        ]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        if not self.isVisible():
+            return
+        figures = self._document.figures
+        self._currency = figures.design.pricing.currency if figures else ""
+        self.table.rows.show(figures.analysis.bill if figures else [])
+        self.total.setText(money(figures.analysis.totals.cost, self._currency) if figures else "")
+        self.note.setText(self._shares(figures.analysis) if figures else "")
+        details = (
+            f"{_network(name)}: {caveat(cost.estimated_lines, cost.unpriced_lines) or 'all priced'}"
+            for name, cost in (figures.analysis.costs.items() if figures else ())
+        )
+        self.note.setToolTip(tooltip("\n".join(details)))
+
+    def _shares(self, analysis: Analysis) -> str:
+        if not analysis.bill:
+            return ""
+        totals = analysis.totals
+        shares = [
+            f"{_network(name)} {money(cost.amount, self._currency)}"
+            for name, cost in analysis.costs.items()
+        ]
+        kinds = dict.fromkeys(one.kind for one in analysis.bill if one.unit_price is None)
+        names = listed(["other items" if kind == "other" else plural(kind) for kind in kinds], 6)
+        doubts = caveat(totals.estimated_lines, totals.unpriced_lines) + f" ({names})" * bool(kinds)
+        return f"With spares: {', '.join(shares)}. {doubts}"
+
+
+def _network(name: str) -> str:
+    return NETWORK_NAMES.get(name, name or "the rest")
 
 
 def _cautions(line: BillLine) -> str:
-    price = ["unpriced"] if line.unit_price_usd is None else ["estimate"] * line.estimate
+    price = ["unpriced"] if line.unit_price is None else ["estimate"] * line.estimate
     return "; ".join((*price, *line.marks))
 
 
@@ -29,55 +119,35 @@ def _about(line: BillLine) -> str:
     return "\n".join(filter(None, (line.description, f"Source: {line.source}", _cautions(line))))
 
 
-class Bill(Panel):
-    def __init__(self, document: Document) -> None:
-        super().__init__()
-        self._document = document
-        self.table = Table[BillLine](
-            "Bill",
-            [
-                Column("Part", 140, lambda line: line.part, tip=_about),
-                Column("Description", 0, lambda line: line.description, tip=_about),
-                Column("Quantity", 68, lambda line: f"{line.quantity:,}", lambda a: a.quantity),
-                Column("Spares", 56, lambda line: f"{line.spares:,}", lambda a: a.spares),
-                Column(
-                    "Unit price",
-                    78,
-                    lambda line: _money(line.unit_price_usd),
-                    lambda line: line.unit_price_usd or 0,
-                    write=self._set_price,
-                ),
-                Column("Total", 100, lambda a: _money(a.total_usd), lambda a: a.total_usd or 0),
-                Column("Caution", 0, _cautions, tip=_about),
-            ],
-        )
-        triggers = QTableView.EditTrigger
-        self.table.setEditTriggers(triggers.DoubleClicked | triggers.AnyKeyPressed)
-        self.total = label()
-        self.total.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.note = label(_HINT, "muted", wrap=True)
-        foot = row(self.note, self.total, margin=6, gap=16)
-        foot.setStretch(0, 1)
-        self.setLayout(column(self.table, foot, gap=0))
-        self.table.selectionModel().selectionChanged.connect(self._show_note)
-        document.solved.connect(self._show)
+def _for_each(
+    write: Callable[[Design, BillLine, str], Design],
+) -> Callable[[Design, Sequence[tuple[BillLine, str]]], Design]:
+    def change(design: Design, cells: Sequence[tuple[BillLine, str]]) -> Design:
+        for line, text in cells:
+            if not line.key:
+                raise FabricError(f"“{line.part}” is a free line; change it under Pricing")
+            design = write(design, line, text.strip())
+        return design
 
-    def _show(self) -> None:
-        analysis = self._document.figures.analysis if self._document.figures else None
-        self.table.rows.show(analysis.bill if analysis else [])
-        self._show_note()
-        caveat = cost_caveat(analysis.totals) if analysis else ""
-        total = f"{dollars(analysis.totals.cost_usd)} with spares" if analysis else ""
-        self.total.setText(f"{total}\n{caveat}" if caveat else total)
+    return change
 
-    def _show_note(self) -> None:
-        chosen = self.table.chosen()
-        self.note.setText(_about(chosen[0]).replace("\n", " · ") if len(chosen) == 1 else _HINT)
 
-    def _set_price(self, line: BillLine, text: str) -> None:
-        """An empty field returns to the catalog's price."""
+def _set_price(design: Design, line: BillLine, text: str) -> Design:
+    """Here and below, an empty field returns to what holds for the part's family or kind."""
+    price = typed.amount(without_sign(text, design.pricing.currency)) if text else None
+    return set_list_price(design, line.part, price)
 
-        def change(design: Design) -> Design:
-            return set_price(design, line.part, typed.amount(text) if text.strip() else None)
 
-        self._document.edit(f"Change the price of {line.part}", change)
+def _set_discount(design: Design, line: BillLine, text: str) -> Design:
+    discounts = {name: off for name, off in design.pricing.discounts.items() if name != line.part}
+    if text:
+        discounts[line.part] = typed.amount(text.removesuffix("%")) / 100
+    return set_pricing(design, replace(design.pricing, discounts=discounts))
+
+
+def _set_supplied(design: Design, line: BillLine, text: str) -> Design:
+    others = tuple(name for name in design.pricing.supplied if name != line.part)
+    if not typed.flag(text) and (line.kind in others or line.key in others):
+        raise FabricError("the customer supplies all of this kind; change that under Pricing")
+    supplied = others + (line.part,) * typed.flag(text)
+    return set_pricing(design, replace(design.pricing, supplied=supplied))

@@ -1,15 +1,22 @@
 """What the inspector says about the selection."""
 
-from fabricdesigner.analysis.result import Analysis, LinkResult, Part
-from fabricdesigner.basics.words import counted, kilowatts, metres, natural, number
+from collections.abc import Collection
+from heapq import nsmallest
+
+from fabricdesigner.analysis.prices import quote
+from fabricdesigner.analysis.result import NONE, Analysis
+from fabricdesigner.basics.words import counted, kilowatts, natural, number
 from fabricdesigner.catalog.entry import PROTOCOL_NAMES, Entry
-from fabricdesigner.catalog.parts import MEDIUM_NAMES
-from fabricdesigner.model.blueprint import NETWORK_NAMES
-from fabricdesigner.model.design import Design, Ref, cable_label, link_label
-from fabricdesigner.model.loads import rack_load
-from fabricdesigner.model.ports import end_label, link_network, link_rail, port_name
+from fabricdesigner.model.design import Design, Ref, link_label
+from fabricdesigner.model.loads import feeds_of, rack_load
+from fabricdesigner.model.ports import end_label, port_name
+from fabricdesigner.model.positions import hall_of
+from fabricdesigner.ui import units
 from fabricdesigner.ui.document import Document
-from fabricdesigner.ui.panels.page import Page, dollars
+from fabricdesigner.ui.money import price_text
+from fabricdesigner.ui.panels.link_facts import adapter_name, describe_link, describe_part
+from fabricdesigner.ui.panels.page import Page
+from fabricdesigner.ui.properties.selection import links_of
 from fabricdesigner.ui.summaries import ends, place, role
 from fabricdesigner.ui.widgets import sentence
 
@@ -25,23 +32,32 @@ def facts(document: Document) -> Page:
             page.fact("Source", design.blueprint.source)
         return page
     if len(selection) > 1:
-        _several(page, design, sorted(selection))
+        _several(page, design, selection)
         return page
     (ref,) = selection
     findings = [one for one in analysis.findings if ref in one.refs] if analysis else []
     for finding in findings[:3]:
-        page.note(sentence(finding.message), finding.severity)
+        tone = "muted" if finding.waiver else finding.severity
+        page.note("Waived: " * bool(finding.waiver) + sentence(finding.message), tone)
     if ref.kind == "rack":
         _rack(page, design, analysis, ref.id)
     elif ref.kind == "device":
         _device(page, design, ref.id)
     elif ref.kind == "link":
-        _link(page, design, analysis.link(ref.id) if analysis else None, ref.id)
+        describe_link(page, design, document.figures, ref.id)
+    elif ref.kind == "tray":
+        _tray(page, design, analysis, ref.id)
+    elif ref.kind == "trunk":
+        _trunk(page, design, analysis, ref.id)
+    elif ref.kind == "hall":
+        hall = design.halls[ref.id]
+        inside = [rack.id for rack in design.racks.values() if hall_of(design, rack) is hall]
+        _draw(page, "Power", analysis, inside, hall.limit_w)
     return page
 
 
-def _several(page: Page, design: Design, refs: list[Ref]) -> None:
-    for ref in refs[:_MOST_LISTED]:
+def _several(page: Page, design: Design, refs: Collection[Ref]) -> None:
+    for ref in nsmallest(_MOST_LISTED, refs):
         if ref.kind == "link":
             page.fact(link_label(ref.id), ends(design, design.links[ref.id]), ref=ref)
         else:
@@ -50,18 +66,15 @@ def _several(page: Page, design: Design, refs: list[Ref]) -> None:
         page.note(f"and {len(refs) - _MOST_LISTED:,} more", "muted")
 
 
-def _entry(page: Page, design: Design, entry: Entry) -> None:
+def _entry(page: Page, design: Design, entry: Entry, kind: str) -> None:
     page.heading("Catalog", entry.key)
     if entry.part:
         page.fact("Part", entry.part)
-    page.fact("Price", _price(*design.catalog.price(entry)))
+    terms = quote(design, entry, kind)
+    page.fact("Price", price_text(terms.net, design.pricing.currency, terms.estimate))
     page.fact("Source", entry.source)
     if entry.marks:
         page.fact("Caution", "; ".join(entry.marks), "warning")
-
-
-def _price(price: float | None, estimate: bool) -> str:
-    return "unpriced" if price is None else dollars(price, True) + " (estimate)" * estimate
 
 
 def _rack(page: Page, design: Design, analysis: Analysis | None, rack_id: int) -> None:
@@ -74,13 +87,21 @@ def _rack(page: Page, design: Design, analysis: Analysis | None, rack_id: int) -
         page.fact("Power", f"{kilowatts(totals.power_w)} with optics", over)
         limit = f" of {totals.limit_kg:,} kg" if totals.limit_kg else ""
         page.fact("Weight", f"{totals.kg:,} kg{limit}")
+    if feeds := feeds_of(design, rack_id):
+        page.fact("Feeds", f"{feeds.count} of {kilowatts(feeds.each_w)}, {feeds.spare} spare")
+    if rack.row:
+        in_row = [one.id for one in design.racks.values() if one.row == rack.row]
+        _draw(page, "Its row", analysis, in_row, design.floor.row_limits_w.get(rack.row, 0))
+    if rack.existing:
+        held = f"{len(rack.occupied)}U and {kilowatts(rack.present_w)}"
+        page.note(f"Already installed, with {held} in use. It stays off the bill.", "muted")
     if devices := design.rack_devices[rack_id]:
         page.heading("Holds", counted(len(devices), "device"))
     for device in reversed(devices):
         assert device.mount
-        units = place(design, device.mount, design.device_type(device.id)).rpartition(", ")[2]
-        page.fact(units, device.name, ref=Ref("device", device.id))
-    _entry(page, design, model)
+        where = place(design, device.mount, design.device_type(device.id)).rpartition(", ")[2]
+        page.fact(where, device.name, ref=Ref("device", device.id))
+    _entry(page, design, model, "rack")
 
 
 def _device(page: Page, design: Design, device_id: int) -> None:
@@ -94,9 +115,9 @@ def _device(page: Page, design: Design, device_id: int) -> None:
         page.fact("Place", place(design, device.mount, model), ref=Ref("rack", device.mount.rack))
     if not model.built_in:
         page.fact("Load", f"{model.power_w:,} W without optics, {number(model.kg, 1)} kg")
-    _entry(page, design, model)
+    _entry(page, design, model, model.kind if model.kind in ("switch", "node") else "other")
     links = [
-        (port_name(design, near, link.gbps), far, link)
+        (port_name(design, near, link.gbps) + adapter_name(design, near), far, link)
         for link in design.device_links[device_id]
         for near, far in ((link.a, link.z), (link.z, link.a))
         if near.device == device_id
@@ -106,44 +127,37 @@ def _device(page: Page, design: Design, device_id: int) -> None:
         page.fact(port, end_label(design, far, link.gbps), ref=Ref("link", link.id))
 
 
-def _link(page: Page, design: Design, result: LinkResult | None, link_id: int) -> None:
-    link = design.links[link_id]
-    for side, end in (("End A", link.a), ("End Z", link.z)):
-        page.fact(side, end_label(design, end, link.gbps), ref=Ref("device", end.device))
-    network, rail = link_network(design, link)[0], link_rail(design, link)
-    about = (f"{link.gbps}G", NETWORK_NAMES.get(network, network), f"rail {rail}" * bool(rail))
-    page.fact("Link", ", ".join(filter(None, about)))
-    if result is None:
-        page.note("Its cable is being chosen…", "muted")
+def _tray(page: Page, design: Design, analysis: Analysis | None, tray_id: int) -> None:
+    tray = design.trays[tray_id]
+    run_mm = abs(tray.x2_mm - tray.x1_mm) + abs(tray.y2_mm - tray.y1_mm)
+    page.fact("Length", units.length(tray.length_mm or run_mm))
+    loads = [one for one in analysis.stretches if one.tray == tray_id] if analysis else []
+    if not loads:
+        page.note("No cable runs along it.", "muted")
         return
-    page.fact("Routed", f"{metres(result.routed_mm)} with slack" if result.routed_mm else "unknown")
-    if part := result.part:
-        page.fact("Ordered", f"{metres(part.length_mm)} {MEDIUM_NAMES[part.medium]}")
-    page.heading("Why this cable" if part else "Why there is no cable")
-    page.note(sentence(result.reason.summary))
-    _part(page, design, f"Cable {cable_label(result.cable)}", part)
-    if result.module_a == result.module_z:
-        _part(page, design, "Module at each end", result.module_a)
-    else:
-        _part(page, design, "Module at A", result.module_a)
-        _part(page, design, "Module at Z", result.module_z)
-    if result.reason.rejected:
-        page.heading("Rejected")
-    for candidate, why in result.reason.rejected:
-        page.note(candidate)
-        page.note(sentence(why), "muted")
+    worst, limit = max(loads, key=lambda one: one.fill), design.cabling.tray_fill
+    page.heading("At its fullest")
+    page.fact("Cables", f"{worst.cables:,}")
+    tone = "warning" if worst.fill > limit else ""
+    page.fact("Fill", f"{worst.fill:.0%}; the limit is {limit:.0%}", tone)
+    page.fact("Weight", f"{number(max(one.kg_per_m for one in loads), 1)} kg a metre")
 
 
-def _part(page: Page, design: Design, title: str, part: Part | None) -> None:
-    if part is None:
-        return
-    page.heading(title)
-    page.fact("Part", part.number)
-    page.fact("Description", part.description)
-    page.fact("Price", _price(part.price_usd, part.estimate))
-    catalog = design.catalog
-    for entries in (catalog.modules, catalog.assemblies, catalog.fibres):
-        if part.key in entries:
-            page.fact("Source", entries[part.key].source)
-    if part.marks:
-        page.fact("Caution", "; ".join(part.marks), "warning")
+def _trunk(page: Page, design: Design, analysis: Analysis | None, trunk_id: int) -> None:
+    trunk = design.trunks[trunk_id]
+    for side, panel in (("End A", trunk.a_panel), ("End Z", trunk.z_panel)):
+        page.fact(side, design.devices[panel].name, ref=Ref("device", panel))
+    if analysis and (segment := analysis.trunks.get(trunk_id)):
+        page.fact("Routed", units.length(segment.routed_mm))
+        describe_part(
+            page, design, "Trunk", analysis.parts[segment.part] if segment.part != NONE else None
+        )
+    page.heading("Carries")
+    _several(page, design, [Ref("link", key) for key in links_of(design, [Ref("trunk", trunk_id)])])
+
+
+def _draw(page: Page, title: str, analysis: Analysis | None, racks: list[int], cap_w: int) -> None:
+    if analysis:
+        power_w = sum(analysis.racks[key].power_w for key in racks if key in analysis.racks)
+        text = f"{kilowatts(power_w)} in {counted(len(racks), 'rack')}"
+        page.fact(title, text, "error" if 0 < cap_w < power_w else "")

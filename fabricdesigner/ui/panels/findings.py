@@ -1,14 +1,17 @@
 """The Findings panel. Choosing a finding selects what it names and brings that into view."""
 
-from PySide6.QtCore import Qt
+from functools import reduce
+
 from PySide6.QtGui import QIcon
 
 from fabricdesigner.analysis.result import Finding
+from fabricdesigner.model.edits.general import withdraw_waiver
 from fabricdesigner.ui import theme
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.icons import icon
+from fabricdesigner.ui.panels.remedies import Remedy, remedy_for
 from fabricdesigner.ui.tables import Column, Table
-from fabricdesigner.ui.widgets import Panel, column, label, restyle, sentence
+from fabricdesigner.ui.widgets import Panel, button, column, label, row, sentence
 
 _THREE_LINES_PX = 50
 
@@ -16,11 +19,17 @@ _THREE_LINES_PX = 50
 def _sign(finding: Finding) -> QIcon:
     colours = theme.current()
     by_severity = {"error": colours.error, "warning": colours.warning, "info": colours.accent}
-    return icon(finding.severity, by_severity[finding.severity])
+    return icon(
+        finding.severity, colours.muted if finding.waiver else by_severity[finding.severity]
+    )
 
 
 def _whole(finding: Finding) -> str:
-    return f"{sentence(finding.message)}\n{sentence(finding.remedy)}"
+    return f"{sentence(finding.message)}\n{_remedy(finding)}"
+
+
+def _remedy(finding: Finding) -> str:
+    return f"Waived: {finding.waiver}" if finding.waiver else sentence(finding.remedy)
 
 
 class Findings(Panel):
@@ -30,20 +39,29 @@ class Findings(Panel):
         self.table = Table[Finding](
             "Findings",
             [
-                Column("Severity", 92, lambda one: one.severity, icon=_sign),
+                Column(
+                    "Severity", 92, lambda one: "waived" if one.waiver else one.severity, icon=_sign
+                ),
                 Column("Finding", 0, lambda one: sentence(one.message), tip=_whole),
-                Column("Remedy", 0, lambda one: sentence(one.remedy), tip=_whole),
+                Column("Remedy", 0, _remedy, tip=_whole),
             ],
         )
         self.table.setWordWrap(True)
         self.table.verticalHeader().setDefaultSectionSize(_THREE_LINES_PX)
-        self.note = label(wrap=True)
-        self.note.setMargin(8)
-        self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setLayout(column(self.table, self.note, gap=0))
+        self.note = label(style="muted", wrap=True)
+        self._remedy: Remedy | None = None
+        self.remedy_button = button("", lambda: self._remedy and self._remedy.run())
+        self.waive_button = button("Waive…", self._waive)
+        self.withdraw_button = button("Withdraw the waiver", self._withdraw)
+        foot = row(self.note, self.remedy_button, self.waive_button, self.withdraw_button, margin=5)
+        foot.setStretch(0, 1)
+        self._foot = Panel(foot)
+        self._foot.hide()
+        self.setLayout(column(self.table, self._foot, gap=0))
         self.table.selectionModel().selectionChanged.connect(self._choose)
         self.table.clicked.connect(self._choose)
         document.solved.connect(self._show)
+        document.changed.connect(self._offer)
 
     def _show(self) -> None:
         figures = self._document.figures
@@ -51,22 +69,32 @@ class Findings(Panel):
         if findings != self.table.rows.rows:
             self.table.clearSelection()
             self.table.rows.show(findings)
-        self.table.setVisible(bool(findings))
-        if not self.table.chosen():
-            clean = (
-                "Every check passes."
-                if figures and figures.design.devices
-                else "Findings appear here as you build."
-            )
-            self._tell("" if findings or not figures else clean, "muted")
+        built = figures and figures.design.devices
+        self.table.empty = "Every check passes." if built else "Findings appear here as you build."
+        self.table.viewport().update()
+        self._offer()
 
-    def _tell(self, text: str, style: str) -> None:
-        self.note.setText(text)
-        self.note.setVisible(bool(text))
-        restyle(self.note, style)
+    def _offer(self) -> None:
+        chosen = self.table.chosen()
+        self._remedy = remedy_for(chosen[0], self._document) if len(chosen) == 1 else None
+        self.remedy_button.setText(self._remedy.text if self._remedy else "")
+        self.remedy_button.setVisible(bool(self._remedy))
+        self.waive_button.setVisible(any(not one.waiver for one in chosen))
+        self.withdraw_button.setVisible(any(one.waiver for one in chosen))
+        self.note.setText(_remedy(chosen[0]) if len(chosen) == 1 else "")
+        self._foot.setVisible(bool(chosen))
 
     def _choose(self) -> None:
-        chosen = self.table.chosen()
-        self._tell(_whole(chosen[0]) if len(chosen) == 1 else "", "")
-        if chosen:
+        self._offer()
+        if chosen := self.table.chosen():
             self._document.select((ref for one in chosen for ref in one.refs), seek=True)
+
+    def _waive(self) -> None:
+        from fabricdesigner.ui.dialogs.waiver import WaiverDialog
+
+        open_ones = [one for one in self.table.chosen() if not one.waiver]
+        WaiverDialog(self.window(), self._document, open_ones).open()
+
+    def _withdraw(self) -> None:
+        keys = [one.key for one in self.table.chosen()]
+        self._document.edit("Withdraw a waiver", lambda d: reduce(withdraw_waiver, keys, d))

@@ -3,39 +3,52 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QScrollArea, QWidget
 
 from fabricdesigner.model.design import Ref
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.panels.facts import facts
 from fabricdesigner.ui.panels.page import PageView
-from fabricdesigner.ui.panels.properties import Property, properties
+from fabricdesigner.ui.properties.property import FLAG, Property, flag_text
+from fabricdesigner.ui.properties.selection import properties, shared_value
 from fabricdesigner.ui.summaries import tally
-from fabricdesigner.ui.widgets import Panel, column, label, row
+from fabricdesigner.ui.widgets import Choice, Panel, column, complete_from, label, row
 
-_LABEL_PX = 110
+_LABEL_PX = 112
+_MIXED = "mixed"
+
+Input = QLineEdit | Choice | QCheckBox
 
 
-class Inspector(Panel):
+class Inspector(QScrollArea):
     def __init__(self, document: Document) -> None:
-        super().__init__()
+        super().__init__(widgetResizable=True)
         self._document = document
         self._properties: dict[str, Property] = {}
-        self.fields: dict[str, QLineEdit | QComboBox] = {}
-        self.title, self._stale = label(style="heading"), label(style="warning")
-        self.page = PageView()
+        self._keys: list[int] = []
+        self._titles: dict[str, QWidget] = {}
+        self.fields: dict[str, Input] = {}
+        self.title, self._stale = label(style="heading", wrap=True), label(style="warning")
+        self.page = PageView("Facts about the selection", scrolls=False)
         self._form = QFormLayout()
-        self._form.setVerticalSpacing(4)
-        top = column(row(self.title, None, self._stale), self._form)
+        self._form.setVerticalSpacing(3)
+        head = row(self.title, self._stale)
+        head.setStretch(0, 1)
+        top = column(head, self._form)
         top.setContentsMargins(10, 8, 10, 0)
-        self.setLayout(column(top, self.page, gap=0))
+        self.setWidget(Panel(column(top, self.page, None, gap=0)))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumWidth(300)
         self._subject = document.selection
         self.page.chosen.connect(self._select)
         document.selected.connect(self._show)
         document.solved.connect(self._show_facts)
 
-    def rename(self) -> None:
-        if isinstance(field := self.fields.get("Name"), QLineEdit):
+    def edit(self, title: str) -> None:
+        """Put the cursor in a field."""
+        if title in self._properties and isinstance(field := self.fields[title], QLineEdit):
+            self.ensureWidgetVisible(field)
             field.setFocus()
             field.selectAll()
 
@@ -46,56 +59,85 @@ class Inspector(Panel):
         design, selection = self._document.design, self._document.selection
         if selection != self._subject:
             self._subject = selection
-            self.page.verticalScrollBar().setValue(0)
+            self.verticalScrollBar().setValue(0)
         title = tally(selection) or "Design"
         if len(selection) == 1:
             (ref,) = selection
-            title = f"Link {design.name_of(ref)}" if ref.kind == "link" else ref.kind.capitalize()
+            title = ref.kind.capitalize()
+            title += f" {design.name_of(ref)}" * (ref.kind in ("link", "trunk"))
         self.title.setText(title)
-        self._properties = {one.name: one for one in properties(design, selection)}
-        for one in self._properties.values():
-            self._fill(self.fields.get(one.name) or self._add_field(one), one)
+        found, self._keys = properties(design, selection)
+        before, self._properties = list(self._properties), {one.title: one for one in found}
+        if before != list(self._properties):
+            self._lay_out()
+        for name, one in self._properties.items():
+            _fill(self.fields[name], one, shared_value(one, design, self._keys))
+        self._show_facts()
+
+    def _lay_out(self) -> None:
         # Fields are hidden, never deleted: one of them may be delivering the edit that got us here.
         for name, field in self.fields.items():
             self._form.setRowVisible(field, name in self._properties)
-        self._show_facts()
+        above: QWidget = self.title
+        for name, one in self._properties.items():
+            if name in self.fields:
+                self._form.takeRow(self.fields[name])
+            else:
+                self.fields[name], self._titles[name] = self._make(one), label(name, "muted")
+                self._titles[name].setMinimumWidth(_LABEL_PX)
+            self._form.addRow(self._titles[name], self.fields[name])
+            QWidget.setTabOrder(above, above := self.fields[name])
 
     def _show_facts(self) -> None:
         document = self._document
         self._stale.setText("out of date" if document.stale and document.selection else "")
         self.page.show_page(facts(document))
 
-    def _add_field(self, one: Property) -> QLineEdit | QComboBox:
-        field: QLineEdit | QComboBox
-        if one.choices is None:
-            field = QLineEdit(placeholderText=one.placeholder)
-            field.editingFinished.connect(partial(self._commit, one.name))
-            field.returnPressed.connect(field.clearFocus)  # or it would keep Ctrl+Z to itself
+    def _make(self, one: Property) -> Input:
+        field: Input
+        commit = partial(self._commit, one.title)
+        if one.choices is FLAG:
+            field = QCheckBox(one.placeholder)
+            field.clicked.connect(lambda: commit())
+        elif one.choices:
+            field = Choice(one.choices, letters=6)
+            field.setPlaceholderText(_MIXED)
+            field.activated.connect(lambda _: commit())
         else:
-            field = QComboBox()
-            field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-            field.activated.connect(lambda _: self._commit(one.name))
-        field.setAccessibleName(one.name)
-        name = label(one.name, "muted")
-        name.setMinimumWidth(_LABEL_PX)
-        self._form.addRow(name, field)
-        self.fields[one.name] = field
+            field = QLineEdit()
+            field.editingFinished.connect(commit)
+            field.returnPressed.connect(field.clearFocus)  # or it would keep Ctrl+Z to itself
+            if offers := one.offers:
+                complete_from(field, lambda: offers(self._document.design))
+        field.setAccessibleName(one.title)
         return field
 
-    def _fill(self, field: QLineEdit | QComboBox, one: Property) -> None:
-        if isinstance(field, QLineEdit):
-            field.setText(one.value)
-            field.setCursorPosition(0)
-            return
-        field.clear()
-        for value, text in (one.choices or {}).items():
-            field.addItem(text, value)
-        field.setCurrentIndex(field.findData(one.value))
-
     def _commit(self, name: str) -> None:
-        field, one = self.fields[name], self._properties.get(name)
-        text = field.text() if isinstance(field, QLineEdit) else field.currentData()
-        if one is not None and text != one.value:
-            what = name.partition(",")[0].removesuffix(" x").lower()
-            self._document.edit(f"Change {what}", lambda design: one.set(design, text))
+        field, one, keys = self.fields[name], self._properties.get(name), self._keys
+        if isinstance(field, QLineEdit):
+            if not field.isModified():
+                return
+            text = field.text()
+            field.setModified(False)
+        else:
+            text = (
+                field.currentData() if isinstance(field, Choice) else flag_text(field.isChecked())
+            )
+        if one is not None and text != shared_value(one, self._document.design, keys):
+            self._document.edit(one.step_name, lambda design: one.set(design, keys, text))
             self._show()
+
+
+def _fill(field: Input, one: Property, value: str | None) -> None:
+    if isinstance(field, QLineEdit):
+        field.setText(value or "")
+        field.setPlaceholderText(_MIXED if value is None else one.placeholder)
+        field.setCursorPosition(0)
+    elif isinstance(field, QCheckBox):
+        states = {"yes": Qt.CheckState.Checked, "no": Qt.CheckState.Unchecked}
+        field.setTristate(value is None)
+        field.setCheckState(states.get(value or "", Qt.CheckState.PartiallyChecked))
+    elif value is None:
+        field.setCurrentIndex(-1)
+    else:
+        field.choose(value)

@@ -1,12 +1,14 @@
 """The Metrics panel: totals, and each network's figures as cabled."""
 
-from fabricdesigner.analysis.result import Analysis, NetworkMetrics, Totals
+from fabricdesigner.analysis.result import Analysis, NetworkMetrics
 from fabricdesigner.basics.words import counted, kilowatts, number, plural, ratio
 from fabricdesigner.catalog.entry import PROTOCOL_NAMES
 from fabricdesigner.catalog.parts import MEDIUM_NAMES
 from fabricdesigner.model.blueprint import NETWORK_NAMES
 from fabricdesigner.ui.document import Document
-from fabricdesigner.ui.panels.page import Page, PageView, dollars
+from fabricdesigner.ui.money import caveat, money
+from fabricdesigner.ui.panels import charts
+from fabricdesigner.ui.panels.page import Page, PageView
 from fabricdesigner.ui.widgets import Panel, column, label, row, sentence
 
 _LINKS = {"host_leaf": "host to leaf", "leaf_spine": "leaf to spine", "spine_core": "spine to core"}
@@ -17,7 +19,7 @@ class Metrics(Panel):
         super().__init__()
         self._document = document
         self.state = label(style="warning")
-        self.page = PageView()
+        self.page = PageView("Metrics")
         head = row(label("Metrics", "heading"), None, self.state)
         head.setContentsMargins(10, 8, 10, 0)
         self.setLayout(column(head, self.page, gap=0))
@@ -34,17 +36,12 @@ class Metrics(Panel):
         if document.failure:
             page.note(f"This design could not be solved: {document.failure}", "error")
         if document.figures:
-            _describe(page, document.figures.analysis)
+            _describe(page, document.figures.analysis, document.figures.design.pricing.currency)
         self.page.show_page(page)
         self._show_state()
 
 
-def cost_caveat(totals: Totals) -> str:
-    parts = ((totals.estimated_lines, "estimated"), (totals.unpriced_lines, "unpriced"))
-    return ", ".join(f"{counted(count, 'line')} {what}" for count, what in parts if count)
-
-
-def _describe(page: Page, analysis: Analysis) -> None:
+def _describe(page: Page, analysis: Analysis, currency: str) -> None:
     totals = analysis.totals
     page.figures(
         (f"{totals.gpus:,}", "GPUs"),
@@ -53,13 +50,15 @@ def _describe(page: Page, analysis: Analysis) -> None:
         (f"{totals.cables:,}", "cables"),
     )
     page.figures(
-        (dollars(totals.cost_usd), "cost, with spares"), (kilowatts(totals.power_w), "power")
+        (money(totals.cost, currency), "cost, with spares"), (kilowatts(totals.power_w), "power")
     )
-    page.note(cost_caveat(totals), "muted")
+    page.note(caveat(totals.estimated_lines, totals.unpriced_lines), "muted")
     for name, network in analysis.networks.items():
         _network(page, name, network)
     if not analysis.networks:
         page.note("Oversubscription and hop counts appear once there are links.", "muted")
+    charts.cost_by_kind(page, analysis, currency)
+    charts.cable_lengths(page, analysis)
     page.heading("Totals")
     page.fact("Nodes", f"{totals.nodes:,}")
     page.fact("Links", f"{totals.links:,}")
@@ -78,14 +77,9 @@ def _network(page: Page, name: str, network: NetworkMetrics) -> None:
     bound = "at most " if network.bisection_is_bound else ""
     page.fact("Bisection", f"{bound}{number(network.bisection_tbps, 1)} Tb/s")
     hops = network.hops
-    for title, pairs in (
-        ("Port pairs", hops.all),
-        ("Same rail", hops.same_rail),
-        ("Cross rail", hops.cross_rail),
-    ):
-        if pairs:
-            lines = (f"{count:,} at {counted(n, 'hop')}" for n, count in sorted(pairs.items()))
-            page.fact(title, "\n".join(lines))
+    if hops.all:
+        page.note("Pairs of ports, by the switches between them", "muted")
+        charts.hop_counts(page, hops)
     if hops.unreachable:
         page.fact("Unreachable", counted(hops.unreachable, "pair"), "warning")
     if network.paths:

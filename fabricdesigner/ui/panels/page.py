@@ -1,16 +1,16 @@
 """Read-only facts, set as a page whose text can be selected and copied."""
 
+from collections.abc import Iterable
 from html import escape
 
-from PySide6.QtCore import QEvent, QUrl, Signal
+from PySide6.QtCore import QEvent, QSizeF, Qt, QUrl, Signal
+from PySide6.QtGui import QColor, QImage, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
 from fabricdesigner.model.design import Ref
 from fabricdesigner.ui import theme
 
-
-def dollars(amount: float, cents: bool = False) -> str:
-    return f"${amount:,.2f}" if cents and amount % 1 else f"${amount:,.0f}"
+_BAR_PX = 78
 
 
 class Page:
@@ -54,6 +54,30 @@ class Page:
             f'<table width="100%" cellspacing=0><tr>{cells}</tr></table></td></tr>'
         )
 
+    def amounts(self, rows: Iterable[tuple[str, str]]) -> None:
+        """Long names, and short values that line up on the right."""
+        self._table(
+            f'<td class="muted">{escape(name)}</td>'
+            f"<td align=right><nobr>{escape(value)}</nobr></td>"
+            for name, value in rows
+        )
+
+    def bars(self, rows: Iterable[tuple[str, float, str]]) -> None:
+        """A bar chart of (name, size, the size in words)."""
+        rows = list(rows)
+        scale = _BAR_PX / (max((size for _, size, _ in rows), default=0) or 1)
+        self._table(
+            f'<td width="39%" class="muted">{escape(name)}</td><td valign=middle>'
+            + f'<img src="bar" height=9 width={max(round(size * scale), 1)}>' * (size > 0)
+            + f"</td><td align=right><nobr>{escape(words)}</nobr></td>"
+            for name, size, words in rows
+        )
+
+    def _table(self, rows: Iterable[str]) -> None:
+        if cells := "".join(f"<tr>{row}</tr>" for row in rows):
+            inner = f'<table width="100%" cellspacing=0 cellpadding=0>{cells}</table>'
+            self._rows.append(f"<tr><td colspan=2>{inner}</td></tr>")
+
     def ref(self, url: QUrl) -> Ref:
         return self._refs[int(url.path())]
 
@@ -64,8 +88,14 @@ class Page:
 class PageView(QTextBrowser):
     chosen = Signal(object)  # a Ref
 
-    def __init__(self) -> None:
+    def __init__(self, name: str = "Details", scrolls: bool = True) -> None:
+        """One that does not scroll is as tall as its text."""
         super().__init__(openLinks=False)
+        self.setAccessibleName(name)
+        if not scrolls:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self._page = Page()
         self.document().setDocumentMargin(8)
         self.anchorClicked.connect(self._follow)
@@ -75,6 +105,9 @@ class PageView(QTextBrowser):
         if not same:
             self._typeset()
 
+    def _fit(self, size: QSizeF) -> None:
+        self.setFixedHeight(round(size.height()) + 2)
+
     def _typeset(self) -> None:
         colours, scrolled = theme.current(), self.verticalScrollBar().value()
         tones = ("muted", "good", "warning", "error")
@@ -82,6 +115,9 @@ class PageView(QTextBrowser):
             f"a {{ color: {colours.accent}; text-decoration: none }}"
             + "".join(f".{tone} {{ color: {getattr(colours, tone)} }}" for tone in tones)
         )
+        bar = QImage(1, 1, QImage.Format.Format_RGB32)
+        bar.fill(QColor(colours.accent))
+        self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl("bar"), bar)
         self.setHtml(self._page.html())
         self.verticalScrollBar().setValue(scrolled)
 

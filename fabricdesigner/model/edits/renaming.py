@@ -1,0 +1,61 @@
+"""Renaming many racks or devices at once."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.patterns import check_pattern
+from fabricdesigner.model.design import Design, Ref
+from fabricdesigner.model.naming import checked_name
+from fabricdesigner.model.positions import units_of
+
+
+def rename_many(design: Design, names: Mapping[Ref, str]) -> Design:
+    """All at once, so that two objects can swap their names."""
+    for kind in sorted({ref.kind for ref in names}):
+        objects = getattr(design, kind + "s")
+        renamed = {
+            ref.id: replace(objects[ref.id], name=checked_name(name))
+            for ref, name in names.items()
+            if ref.kind == kind and name.strip() != objects[ref.id].name
+        }
+        uses = Counter(one.name for one in (objects | renamed).values())
+        for one in (one for one in renamed.values() if uses[one.name] > 1):
+            raise FabricError(f"another {kind} is already called {one.name}")
+        if renamed:
+            design = replace(design, **{kind + "s": objects | renamed})
+    return design
+
+
+def names_by_pattern(
+    design: Design, refs: Sequence[Ref], pattern: str, first: int = 1
+) -> dict[Ref, str]:
+    """{n} counts in the order of `refs`, and {place} does so afresh in each rack or row."""
+    names: dict[Ref, str] = {}
+    places: Counter[object] = Counter()
+    for n, ref in enumerate(refs, first):
+        fields = _fields(design, ref)
+        places[group := fields.get("rack", fields["row"])] += 1
+        fields |= {"n": n, "place": places[group]}
+        if not names:
+            check_pattern(pattern, fields, "")
+        names[ref] = pattern.format(**fields)
+    return names
+
+
+def _fields(design: Design, ref: Ref) -> dict[str, object]:
+    if ref.kind == "rack":
+        return {"name": design.racks[ref.id].name, "row": design.racks[ref.id].row}
+    device = design.devices[ref.id]
+    rack = design.racks[device.mount.rack] if device.mount else None
+    units = units_of(design, device) if rack else None
+    return {
+        "name": device.name,
+        "rack": rack.name if rack else "",
+        "row": rack.row if rack else "",
+        "u": int(units[0]) if units else 0,
+        "role": device.role,
+        "network": device.network,
+    }

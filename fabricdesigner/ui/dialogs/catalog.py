@@ -1,0 +1,174 @@
+"""The catalog: browse every entry, change one, or add one that is like another."""
+
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.tables import Table as Keys
+from fabricdesigner.catalog import writing
+from fabricdesigner.catalog.catalog import Catalog
+from fabricdesigner.catalog.devices import DeviceType
+from fabricdesigner.catalog.entry import Entry
+from fabricdesigner.ui.dialogs.catalog_fields import entry_fields, entry_table
+from fabricdesigner.ui.dialogs.dialog import Dialog
+from fabricdesigner.ui.dialogs.form import Field, FormDialog
+from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.money import price_text
+from fabricdesigner.ui.panels.page import Page, PageView
+from fabricdesigner.ui.tables import Column, Table
+from fabricdesigner.ui.widgets import Panel, button, column, row, sentence
+
+_SECTIONS = {
+    "device": "devices",
+    "rack": "racks",
+    "module": "modules",
+    "assembly": "assemblies",
+    "fibre": "fibres",
+    "trunk": "trunks",
+}
+
+
+class Listed(NamedTuple):
+    section: str
+    entry: Entry
+    own: bool  # added or changed in the editor
+
+    @property
+    def kind(self) -> str:
+        return self.entry.kind if isinstance(self.entry, DeviceType) else self.section
+
+
+class CatalogDialog(Dialog):
+    def __init__(self, parent: QWidget, document: Document) -> None:
+        super().__init__(parent, "Catalog", "Close", cancel=False)
+        self._document = document
+        self.search = QLineEdit(
+            clearButtonEnabled=True, placeholderText="Filter by name, key, part or kind"
+        )
+        self.search.setAccessibleName("Filter the catalog")
+        self.table = Table[Listed](
+            "Catalog",
+            [
+                Column("Kind", 76, lambda one: one.kind),
+                Column("Key", 150, lambda one: one.entry.key),
+                Column("Name", 0, lambda one: one.entry.name),
+                Column("Yours", 50, lambda one: "yes" * one.own),
+            ],
+        )
+        self.table.empty = "No entry passes the filter."
+        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.page = PageView("The entry")
+        self.edit_button = button("Edit…", lambda: self._edit(adding=False))
+        self.add_button = button("Add one like it…", lambda: self._edit(adding=True))
+        self.forget_button = button("Drop my changes", self._forget)
+        self.page.setFixedWidth(400)
+        tools = row(self.edit_button, self.add_button, self.forget_button, None, margin=8)
+        self.set_body(
+            Panel(row(column(self.search, self.table, margin=8), column(tools, self.page)))
+        )
+        self.resize(1040, 620)
+        self.go.setDefault(False)
+        self.search.textChanged.connect(self._list)
+        self.table.selectionModel().selectionChanged.connect(self._show)
+        self.table.doubleClicked.connect(self.edit_button.click)
+        document.catalog_changed.connect(self._list)
+        self._list()
+
+    def carry_out(self) -> bool:
+        return True
+
+    def _list(self) -> None:
+        own, words = writing.own_entries(), self.search.text().casefold().split()
+        was = [one.entry.key for one in self.table.chosen()]
+        everything = (
+            Listed(section, entry, key in own.get(section, ()))
+            for section, field in _SECTIONS.items()
+            for key, entry in getattr(self._document.catalog, field).items()
+        )
+        self.table.rows.show([one for one in everything if all(w in _words(one) for w in words)])
+        rows = self.table.rows.rows
+        self.table.selectRow(next((at for at, one in enumerate(rows) if one.entry.key in was), 0))
+        self._show()
+
+    def _show(self) -> None:
+        chosen = self.table.chosen()
+        self.page.show_page(_page(chosen[0].entry) if chosen else Page())
+        self.edit_button.setEnabled(bool(chosen))
+        self.add_button.setEnabled(bool(chosen))
+        self.forget_button.setEnabled(bool(chosen and chosen[0].own))
+
+    def _edit(self, adding: bool) -> None:
+        EntryDialog(self, self._document, self.table.chosen()[0], adding).open()
+
+    def _forget(self) -> None:
+        section, entry, _ = self.table.chosen()[0]
+        try:
+            _take(self._document, writing.forget_entry(section, entry.key))
+        except FabricError as error:
+            self.problem.setText(sentence(str(error)))
+
+
+def _words(one: Listed) -> str:
+    entry = one.entry
+    return f"{one.kind} {entry.key} {entry.name} {entry.part} {entry.order_code}".casefold()
+
+
+def _take(document: Document, catalog: Catalog) -> None:
+    document.catalog = catalog
+    document.catalog_changed.emit()
+
+
+def _page(entry: Entry) -> Page:
+    page, table = Page(), entry_table(entry)
+    page.heading(entry.name)
+    page.note(sentence("; ".join(entry.marks)), "warning")
+    page.fact("Price", price_text(entry.price_usd, "USD", "price" in entry.unverified))
+    for field in entry_fields(entry):
+        if (value := table[field.key]) and field.key not in ("name", "price_usd", "unverified"):
+            values = value if isinstance(value, tuple) else ("yes" if value is True else value,)
+            page.fact(
+                field.title, ", ".join(f"{v:g}" if isinstance(v, float) else str(v) for v in values)
+            )
+    for bank in entry.banks if isinstance(entry, DeviceType) else ():
+        page.heading(f"{len(bank.cages)} {bank.form.upper()}", f"{bank.use}, at the {bank.face}")
+        modes = dict.fromkeys(f"{mode.ports} x {mode.gbps}G" for mode in bank.modes)
+        page.note(", ".join(modes))
+    return page
+
+
+class EntryDialog(FormDialog):
+    def __init__(self, parent: QWidget, document: Document, one: Listed, adding: bool) -> None:
+        self._document, self._one, self._adding = document, one, adding
+        self._fields, start = entry_fields(one.entry), entry_table(one.entry)
+        if adding:  # another product has other numbers
+            start |= {"key": "", "part": "", "order_code": "", "order_codes": (), "source": ""}
+        super().__init__(
+            parent,
+            f"Add one like {one.entry.name}" if adding else f"Edit {one.entry.name}",
+            "Save to my catalog",
+            {key: start.get(key) for key in ("key", *(field.key for field in self._fields))},
+            [Field("key", "Key", "such as my-switch", "text")] * adding + [*self._fields],
+            "A design keeps its own figures until you choose Design, Take the newer catalog.",
+        )
+        self._start = self.form.table()
+        self.resize(620, 620)
+
+    def carry_out(self) -> bool:
+        table, (section, entry, _) = self.form.table(), self._one
+        changes: Keys = {}
+        for field in self._fields:
+            value, blank = table.get(field.key), {"text": "", "words": [], "numbers": []}
+            if value != self._start.get(field.key):
+                if value is None and field.kind not in blank:
+                    raise FabricError("cannot be emptied", field.key)
+                changes[field.key] = blank[field.kind] if value is None else value
+        key = table.get("key", "")
+        if self._adding:
+            taken = getattr(self._document.catalog, _SECTIONS[section])
+            if key.casefold() in map(str.casefold, taken):
+                raise FabricError("another entry has this key", "key")
+            changes["like"] = entry.key
+        if changes:
+            _take(self._document, writing.save_entry(section, key, changes))
+        return True

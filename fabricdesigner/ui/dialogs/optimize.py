@@ -1,0 +1,131 @@
+"""Optimize: it runs while the dialog is open, and shows before and after for the user to accept."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import kilowatts
+from fabricdesigner.catalog.parts import MEDIA, MEDIUM_NAMES
+from fabricdesigner.drawing.floor import floor_bounds, rack_plan, room_plan
+from fabricdesigner.model.design import Design
+from fabricdesigner.model.positions import footprint
+from fabricdesigner.studies.optimize.search import Optimized, optimize
+from fabricdesigner.ui import theme
+from fabricdesigner.ui.canvas.picture import Picture
+from fabricdesigner.ui.dialogs.dialog import Dialog
+from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.money import money
+from fabricdesigner.ui.panels.page import Page, PageView
+from fabricdesigner.ui.running import JobBar, Jobs
+from fabricdesigner.ui.widgets import Panel, column, label, row
+
+_ABOUT = (
+    "Moves switches and network racks so that more links fall within the reach of cheaper cables. "
+    "The wiring, what is locked or issued, and every limit are kept."
+)
+_MOST_MOVES = 200
+
+
+class Plan(QWidget):
+    """A whole floor, with some of its racks outlined."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._picture, self._bounds = Picture(), QRectF()
+        self.marked: list[QRectF] = []
+
+    def show_design(self, design: Design, marked: set[int]) -> None:
+        racks = [shape for rack in design.racks.values() for shape in rack_plan(design, rack)]
+        self._picture = Picture([*room_plan(design), *racks])
+        boxes = [floor_bounds(design), *(footprint(design, design.racks[key]) for key in marked)]
+        self._bounds, *self.marked = (QRectF(x, y, r - x, b - y) for x, y, r, b in boxes)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.current().canvas))
+            if self._bounds.isEmpty():
+                return
+            scale = min(self.width() / self._bounds.width(), self.height() / self._bounds.height())
+            painter.translate(self.width() / 2, self.height() / 2)
+            painter.scale(scale, scale)
+            painter.translate(-self._bounds.center())
+            self._picture.paint(painter, scale, self._bounds)
+            painter.setPen(QPen(QColor(theme.current().text), 2 / scale))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRects(self.marked)
+
+
+class OptimizeDialog(Dialog):
+    def __init__(self, parent: QWidget, document: Document, jobs: Jobs) -> None:
+        super().__init__(parent, "Optimize", "Use this layout")
+        self._document, self._before = document, document.design
+        self.outcome: Optimized | None = None
+        self.summary, self.progress = label(_ABOUT, wrap=True), JobBar()
+        self.progress.cancel_button.hide()
+        self.plans = Plan("The floor before"), Plan("The floor after")
+        self.page = PageView("Before and after")
+        self.page.setFixedWidth(380)
+        plans = column(
+            label("Before", "heading"), self.plans[0], label("After", "heading"), self.plans[1]
+        )
+        top, both = row(self.summary, self.progress, gap=16), row(plans, self.page, gap=12)
+        body = column(top, both, margin=14, gap=10)
+        for layout, nth in ((plans, 1), (plans, 3), (top, 0), (both, 0), (body, 1)):
+            layout.setStretch(nth, 1)
+        self.set_body(Panel(body))
+        self.resize(1040, 640)
+        self.go.setEnabled(False)
+        self.plans[0].show_design(self._before, set())
+        self._job = jobs.run("Optimizing", optimize, self._before, quiet=True)
+        self._job.done.connect(self._show)
+        self._job.failed.connect(self._fail)
+        self._job.cancelled.connect(self.reject)
+        self.progress.follow(self._job)
+        self.finished.connect(self._stop)
+
+    def _stop(self) -> None:
+        self._job.cancel()
+
+    def _fail(self, why: str) -> None:
+        self.show_problem(FabricError(why))
+
+    def _show(self, outcome: Optimized) -> None:
+        self.outcome = outcome
+        old, new = self._before, outcome.design
+        moved = {key for key, rack in new.racks.items() if old.racks.get(key) != rack}
+        for key, device in new.devices.items():
+            if device.mount != old.devices[key].mount:
+                moved.update(one.rack for one in (device.mount, old.devices[key].mount) if one)
+        for plan, design in zip(self.plans, (old, new), strict=True):
+            plan.show_design(design, moved & design.racks.keys())
+        self.summary.setText(outcome.summary + " Outlined racks change." * bool(moved))
+        self.page.show_page(_figures(outcome))
+        self.go.setEnabled(outcome.after.cost < outcome.before.cost)
+
+    def carry_out(self) -> bool:
+        if self.outcome:
+            self._document.commit("Optimize", self.outcome.design)
+        return True
+
+
+def _figures(outcome: Optimized) -> Page:
+    page, before, after = Page(), outcome.before, outcome.after
+    currency = outcome.design.pricing.currency
+    page.heading("Cables and modules", "with spares")
+    page.figures((money(before.cost, currency), "before"), (money(after.cost, currency), "after"))
+    for medium in MEDIA:
+        was, now = (one.cables_by_medium.get(medium, 0) for one in (before, after))
+        if was or now:
+            page.fact(MEDIUM_NAMES[medium].capitalize(), f"{was:,} → {now:,}")
+    page.fact("Modules", f"{before.modules:,} → {after.modules:,}")
+    page.fact("Power", f"{kilowatts(before.power_w)} → {kilowatts(after.power_w)}")
+    if outcome.moves:
+        page.heading("Moves", f"{len(outcome.moves):,}")
+    for move in outcome.moves[:_MOST_MOVES]:
+        page.note(move)
+    if len(outcome.moves) > _MOST_MOVES:
+        page.note(f"and {len(outcome.moves) - _MOST_MOVES:,} more", "muted")
+    return page

@@ -1,0 +1,90 @@
+"""The cables that the last edit changed, or all edits since the design was opened or saved."""
+
+from PySide6.QtCore import QTimer, Signal
+
+from fabricdesigner.analysis.link_changes import Change, link_changes
+from fabricdesigner.ui import units
+from fabricdesigner.ui.document import Document, Figures
+from fabricdesigner.ui.panels.cables import Cables, matching_links
+from fabricdesigner.ui.tables import Column
+from fabricdesigner.ui.widgets import Choice
+
+_SINCE = {"edit": "By the last edit", "saved": "Since opening or saving"}
+_PAUSE_MS = 30  # so that taking in a large analysis and comparing it are two turns of the loop
+
+
+class Changes(Cables):
+    counted = Signal(int)
+
+    empty = "Move something, and the cables whose length, part or ports change are listed here."
+
+    def __init__(self, document: Document) -> None:
+        self._latest: Figures | None = None
+        self._earlier: dict[str, Figures] = {}
+        self._pair: tuple[Figures, Figures] | None = None
+        self._changes: dict[int, Change] = {}
+        self._saving = False
+        super().__init__(document, "Changes")
+        self.only_selected.hide()
+        self.since = Choice(_SINCE, letters=18)
+        self.since.setAccessibleName("Which changes")
+        self.top.insertWidget(1, self.since)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._compare)
+        self.since.currentIndexChanged.connect(self._compare)
+        document.solved.connect(self._remember)
+        document.saved.connect(self._saved)
+
+    def _saved(self) -> None:
+        self._saving = True
+        self._remember()
+
+    def _remember(self) -> None:
+        figures = self.document.figures
+        if figures is None:
+            self._earlier = {}
+        elif self._latest is None:
+            self._earlier = dict.fromkeys(_SINCE, figures)
+        elif figures is not self._latest:
+            self._earlier["edit"] = self._latest
+        if figures and self._saving and not self.document.stale:
+            self._earlier["saved"], self._saving = figures, False
+        self._latest = figures
+        self._pause.start()
+
+    def _compare(self) -> None:
+        was, now = self._earlier.get(self.since.currentData()), self._latest
+        self._pair = (was, now) if was and now and was is not now else None
+        self._changes = link_changes(*self._pair[0], *self._pair[1]) if self._pair else {}
+        self.counted.emit(len(self._changes))
+        self.refresh()
+
+    def figures(self, key: int) -> Figures:
+        assert self._pair
+        return self._pair[self._changes[key] != "removed"]
+
+    def _cable(self, key: int, when: int) -> str:
+        if not self._pair or not (result := self._pair[when].analysis.link(key)):
+            return ""
+        return (
+            f"{units.length(result.routed_mm)}, {result.part.number if result.part else 'no part'}"
+        )
+
+    def columns(self) -> list[Column[int]]:
+        usual = {one.title: one for one in super().columns()}
+        return [
+            usual["Cable"],
+            Column("Change", 104, lambda key: self._changes[key]),
+            Column("Was", 170, lambda key: self._cable(key, 0)),
+            Column("Now", 170, lambda key: self._cable(key, 1)),
+            *self.end_columns("A", lambda link: link.a),
+            *self.end_columns("Z", lambda link: link.z),
+            usual["Link"],
+        ]
+
+    def catch_up(self) -> list[int]:
+        return sorted(self._changes)
+
+    def matching(self, ids: list[int], word: str) -> list[int]:
+        hits = {key for figures in self._pair or () for key in matching_links(figures, word)}
+        return [key for key in ids if key in hits or word in self._changes[key]]

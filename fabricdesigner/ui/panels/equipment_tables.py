@@ -1,0 +1,117 @@
+"""The tables of devices and of racks."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from fabricdesigner.basics.words import number
+from fabricdesigner.model.design import Design, Ref
+from fabricdesigner.model.edits.renaming import rename_many
+from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.edit_table import property_column
+from fabricdesigner.ui.panels.listing import Listing
+from fabricdesigner.ui.properties import devices, racks
+from fabricdesigner.ui.properties.property import Property
+from fabricdesigner.ui.properties.selection import name_of
+from fabricdesigner.ui.summaries import role
+from fabricdesigner.ui.tables import Column
+
+
+class _Equipment(Listing):
+    kind: Literal["rack", "device"]
+
+    def __init__(self, document: Document, title: str) -> None:
+        self.design = document.design
+        super().__init__(document, title, "Name")
+        document.changed.connect(self.refresh)
+
+    def catch_up(self) -> list[int]:
+        self.design = self.document.design
+        return list(getattr(self.design, self.kind + "s"))
+
+    def editable(self, one: Property, width: int, title: str = "") -> Column[int]:
+        return property_column(one, width, lambda: self.design, title)
+
+    def names(self, width: int) -> Column[int]:
+        def rename(design: Design, cells: Sequence[tuple[int, str]]) -> Design:
+            return rename_many(design, {Ref(self.kind, key): name for key, name in cells})
+
+        return property_column(name_of(self.kind), width, lambda: self.design, change=rename)
+
+    def selected_devices(self) -> set[int]:
+        ends = (self.design.links[key] for key in self.document.selected_ids("link"))
+        linked = {end.device for link in ends for end in (link.a, link.z)}
+        return linked.union(self.document.selected_ids("device"))
+
+
+class Devices(_Equipment):
+    kind = "device"
+    filters = "name, model, role or rack"
+    empty = "No devices yet. Drag nodes and switches from the palette into a rack."
+
+    def columns(self) -> list[Column[int]]:
+        return [
+            self.names(120),
+            Column("Model", 150, lambda key: self.design.device_type(key).name),
+            self.editable(devices.RACK, 60),
+            self.editable(devices.UNIT, 40),
+            self.editable(devices.FACE, 52, "Face"),
+            property_column(devices.TIER._replace(applies=None), 66, lambda: self.design, "Role"),
+            self.editable(devices.NETWORK, 90),
+            self.editable(devices.PLANE, 50),
+            self.editable(devices.RAILS, 52),
+            self.editable(devices.LOCKED, 60),
+        ]
+
+    def matching(self, ids: list[int], word: str) -> list[int]:
+        def words(key: int) -> str:
+            one, rack = self.design.devices[key], devices.RACK.read(self.design, key)
+            return f"{one.name} {one.model} {self.design.device_type(key).name} {role(one)} {rack}"
+
+        return [key for key in ids if word in words(key).casefold()]
+
+    def of_selection(self) -> set[int]:
+        held = (self.design.rack_devices[key] for key in self.document.selected_ids("rack"))
+        return self.selected_devices() | {device.id for rack in held for device in rack}
+
+
+class Racks(_Equipment):
+    kind = "rack"
+    filters = "name, model or row"
+    empty = "No racks yet. Drag one from the palette, or import a rack list."
+
+    def _total(self, title: str, field: str, per: int = 1) -> Column[int]:
+        def amount(key: int) -> float:
+            figures = self.document.figures
+            return getattr(figures.analysis.racks.get(key), field, 0) / per if figures else 0
+
+        return Column(title, 60, lambda key: number(amount(key), 1), amount)
+
+    def columns(self) -> list[Column[int]]:
+        return [
+            self.names(90),
+            Column("Model", 150, lambda key: self.design.rack_type(key).name),
+            self.editable(racks.ROW, 44),
+            self._total("Used U", "used_u"),
+            self._total("kW", "power_w", 1000),
+            self.editable(racks.LIMIT, 70),
+            self._total("kg", "kg"),
+            self.editable(racks.CENTRE, 112),
+            self.editable(racks.FACING, 58),
+            self.editable(racks.NUMBERING, 84),
+            self.editable(racks.RESERVED, 104),
+            self.editable(racks.FEEDS, 140),
+            self.editable(racks.BAYED, 54),
+            self.editable(racks.LOCKED, 60),
+        ]
+
+    def matching(self, ids: list[int], word: str) -> list[int]:
+        found = (self.design.racks[key] for key in ids)
+        return [
+            rack.id
+            for rack in found
+            if word in f"{rack.name} {rack.model}".casefold() or word == rack.row.casefold()
+        ]
+
+    def of_selection(self) -> set[int]:
+        mounts = (self.design.devices[key].mount for key in self.selected_devices())
+        return {mount.rack for mount in mounts if mount}.union(self.document.selected_ids("rack"))

@@ -1,0 +1,98 @@
+"""What the inspector says about a link: its length, its parts and why, and its lanes."""
+
+from fabricdesigner.analysis.pieces import length_pieces
+from fabricdesigner.analysis.result import NONE, Analysis, LinkResult, Part
+from fabricdesigner.analysis.structured import trace_lanes
+from fabricdesigner.basics.words import metres
+from fabricdesigner.catalog.parts import MEDIUM_NAMES
+from fabricdesigner.model.blueprint import NETWORK_NAMES
+from fabricdesigner.model.design import Design, End, Link, Ref, cable_label, trunk_label
+from fabricdesigner.model.ports import end_label, link_network, link_rail
+from fabricdesigner.ui import units
+from fabricdesigner.ui.document import Figures
+from fabricdesigner.ui.money import price_text
+from fabricdesigner.ui.panels.page import Page
+from fabricdesigner.ui.widgets import sentence
+
+
+def adapter_name(design: Design, end: End) -> str:
+    """What the operating system calls a port, in brackets; nothing if that is not known."""
+    model = design.device_type(end.device)
+    rail = model.rail_at(end.cage, end.lane)
+    return f" ({name})" if rail and (name := model.nics[rail - 1].rdma) else ""
+
+
+def describe_link(page: Page, design: Design, figures: Figures | None, link_id: int) -> None:
+    link = design.links[link_id]
+    for side, end in (("End A", link.a), ("End Z", link.z)):
+        text = end_label(design, end, link.gbps) + adapter_name(design, end)
+        page.fact(side, text, ref=Ref("device", end.device))
+    network, rail = link_network(design, link)[0], link_rail(design, link)
+    about = (f"{link.gbps}G", NETWORK_NAMES.get(network, network), f"rail {rail}" * bool(rail))
+    page.fact("Link", ", ".join(filter(None, about)))
+    if figures is None or not (result := figures.analysis.link(link_id)):
+        page.note("Its cable is being chosen…", "muted")
+        return
+    design, analysis = figures
+    if (part := result.part) and not result.cords:
+        page.fact("Ordered", f"{metres(part.length_mm)} {MEDIUM_NAMES[part.medium]}")
+    pieces = length_pieces(design, analysis, link_id)
+    total = sum(piece.length_mm for piece in pieces)
+    page.fact("Routed", f"{units.length(total)} with slack" if total else "unknown")
+    page.heading("Why this cable?" if part else "Why there is no cable")
+    page.note(sentence(result.reason.summary))
+    if pieces:
+        page.heading("Length", "piece by piece")
+        page.amounts([(piece.what, units.length(piece.length_mm)) for piece in pieces])
+    _parts(page, design, analysis, design.links[link_id], result)
+    _lanes(page, design, design.links[link_id])
+    if result.reason.rejected:
+        page.heading("Rejected")
+    for candidate, why in result.reason.rejected:
+        page.note(candidate)
+        page.note(sentence(why), "muted")
+
+
+def _parts(page: Page, design: Design, analysis: Analysis, link: Link, result: LinkResult) -> None:
+    def part_at(at: int) -> Part | None:
+        return None if at == NONE else analysis.parts[at]
+
+    if not result.cords:
+        describe_part(page, design, f"Cable {cable_label(result.cable)}", result.part)
+    for nth, cord in enumerate(result.cords):
+        where = "at A" if not nth else "at Z" if nth == len(link.via) else "between panels"
+        describe_part(page, design, f"Patch cord {where}", part_at(cord.part))
+        for passage in link.via[nth : nth + 1]:
+            title = f"Trunk {trunk_label(design.trunks[passage.trunk])}"
+            describe_part(page, design, title, part_at(analysis.trunks[passage.trunk].part))
+    if result.module_a == result.module_z:
+        describe_part(page, design, "Module at each end", result.module_a)
+    else:
+        describe_part(page, design, "Module at A", result.module_a)
+        describe_part(page, design, "Module at Z", result.module_z)
+
+
+def _lanes(page: Page, design: Design, link: Link) -> None:
+    if not link.via:
+        return
+    page.heading("Lanes", "through the panels")
+    for lane in trace_lanes(design, link):
+        stops = [f"{place}, fibre {fibre}" for place, fibre in lane.stops]
+        stops += [] if lane.arrives else ["meets a transmitter"]
+        page.fact(f"Lane {lane.number}", "\n".join(stops), "" if lane.arrives else "error")
+
+
+def describe_part(page: Page, design: Design, title: str, part: Part | None) -> None:
+    if part is None:
+        return
+    page.heading(title)
+    page.fact("Part", part.number)
+    page.fact("Description", part.description)
+    price = part.price_usd and part.price_usd * design.pricing.per_usd
+    page.fact("Price", price_text(price, design.pricing.currency, part.estimate))
+    catalog = design.catalog
+    for entries in (catalog.modules, catalog.assemblies, catalog.fibres, catalog.trunks):
+        if part.key in entries:
+            page.fact("Source", entries[part.key].source)
+    if part.marks:
+        page.fact("Caution", "; ".join(part.marks), "warning")

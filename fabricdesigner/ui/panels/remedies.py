@@ -1,0 +1,71 @@
+"""The button that a finding offers, where its remedy is one step."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from fabricdesigner.analysis.result import Finding
+from fabricdesigner.model.design import Design
+from fabricdesigner.model.edits.devices import move_devices
+from fabricdesigner.model.edits.general import delete
+from fabricdesigner.model.edits.links import pin_links
+from fabricdesigner.model.edits.mending import move_to_own_rails
+from fabricdesigner.model.edits.room import put_trays
+from fabricdesigner.model.positions import other_face
+from fabricdesigner.ui.document import Document, Edit
+
+_NEEDS_WIRE = ("nic-uncabled", "port-uncabled", "no-uplink", "split-fabric", "no-role")
+_COMMANDS = dict.fromkeys(_NEEDS_WIRE, ("Wire…", "wire")) | {
+    "retired-part": ("Show the bill", "table_bill"),
+    "unverified-part": ("Show the bill", "table_bill"),
+}
+
+
+class Remedy(NamedTuple):
+    text: str
+    run: Callable[[], object]
+
+
+def remedy_for(finding: Finding, document: Document) -> Remedy | None:
+    def edit(text: str, change: Edit) -> Remedy:
+        return Remedy(text, partial(document.edit, text, change))
+
+    def command(text: str, key: str) -> Remedy:
+        return Remedy(text, partial(document.asked.emit, key))
+
+    design, rule = document.design, finding.rule
+    if finding.waiver or document.stale or document.figures is None:
+        return None
+    ids = [ref.id for ref in finding.refs]
+    links = [ref.id for ref in finding.refs if ref.kind == "link"]
+    if rule in _COMMANDS:
+        return command(*_COMMANDS[rule])
+    if rule == "wrong-rail":
+        alike = (one for one in document.figures.analysis.errors if one.rule == rule)
+        wrong = {ref.id for one in alike for ref in one.refs if ref.kind == "link"}
+        text = "Move to its rail" if len(wrong) == 1 else f"Move all {len(wrong):,} to their rails"
+        return edit(text, lambda d: move_to_own_rails(d, wrong))
+    if rule == "airflow":
+        return edit("Turn round", lambda d: _turned(d, ids))
+    if rule == "tray-fill" and ids:
+        return edit("Add a level", lambda d: _with_another_level(d, ids))
+    if rule == "networks-joined":
+        doomed = [ref for ref in finding.refs if ref.kind == "link"]
+        return edit("Delete the link", lambda d: delete(d, doomed))
+    if finding.severity == "error" and any(design.links[key].pin for key in links):
+        return edit("Remove the pin", lambda d: pin_links(d, links, None))
+    if finding.severity == "error" and links and "allow" in finding.remedy.lower():
+        return command("Cabling settings…", "cabling")
+    return None
+
+
+def _turned(design: Design, ids: list[int]) -> Design:
+    mounts = ((key, design.devices[key].mount) for key in ids)
+    return move_devices(design, {k: replace(m, face=other_face(m.face)) for k, m in mounts if m})
+
+
+def _with_another_level(design: Design, ids: list[int]) -> Design:
+    trays = (design.trays[key] for key in ids)
+    return put_trays(design, {tray.id: replace(tray, levels=tray.levels + 1) for tray in trays})

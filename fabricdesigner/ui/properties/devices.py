@@ -1,0 +1,130 @@
+"""A device's properties."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import cast
+
+from msgspec.structs import replace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import number, suggestion
+from fabricdesigner.catalog.devices import Face
+from fabricdesigner.model.blueprint import NETWORK_NAMES
+from fabricdesigner.model.design import TIERS, Design, Mount
+from fabricdesigner.model.edits import devices
+from fabricdesigner.model.positions import free_mounts, units_of
+from fabricdesigner.ui import typed
+from fabricdesigner.ui.properties.property import FLAG, Property, Write, each, flag_text
+from fabricdesigner.ui.summaries import rails_text
+
+TIER_CHOICES = {"other": "no role"} | {tier: tier for tier in TIERS}
+
+
+def _mount(design: Design, key: int) -> Mount:
+    mount = design.devices[key].mount
+    assert mount
+    return mount
+
+
+def _rack(design: Design, key: int) -> str:
+    mount = design.devices[key].mount
+    return design.racks[mount.rack].name if mount else ""
+
+
+def _set_rack(design: Design, key: int, text: str) -> Design:
+    """At the same height if that is free, or else in the rack's next free place."""
+    known = {rack.name.casefold(): rack for rack in design.racks.values()}
+    if not (rack := known.get(text.strip().casefold())):
+        names = [one.name for one in known.values()]
+        hint = suggestion(text, names) if names else "add one first"
+        raise FabricError(f"there is no rack '{text.strip()}'; {hint}")
+    device = design.devices[key]
+    if device.mount:
+        with suppress(FabricError):
+            return devices.move_devices(design, {key: replace(device.mount, rack=rack.id)})
+    for mount in free_mounts(design, rack.id, design.device_type(key)):
+        return devices.move_devices(design, {key: mount})
+    raise FabricError(f"rack {rack.name} has no room for {device.name}")
+
+
+def _unit(design: Design, key: int) -> str:
+    span = units_of(design, design.devices[key])
+    return number(span[0]) if span else ""
+
+
+def _set_unit(design: Design, key: int, text: str) -> Design:
+    mount, before = _mount(design, key), 2 * typed.amount(text.strip().lstrip("Uu")) - 2
+    if before % 1:
+        raise FabricError("a device starts at a whole or a half unit")
+    position = int(before)
+    if design.racks[mount.rack].top_down:
+        top = 2 * design.rack_type(mount.rack).height_u
+        position = top - position - design.device_type(key).half_units
+    return devices.move_devices(design, {key: replace(mount, position=position)})
+
+
+def _set_face(design: Design, key: int, text: str) -> Design:
+    return devices.move_devices(design, {key: replace(_mount(design, key), face=cast(Face, text))})
+
+
+def _assign(field: str, read: Callable[[str], object]) -> Write:
+    def write(design: Design, key: int, text: str) -> Design:
+        new = replace(design.devices[key], **{field: read(text)})
+        return devices.set_role(design, key, new.role, new.network, new.rails, new.plane)
+
+    return each(write)
+
+
+def _has_tier(design: Design, key: int) -> bool:
+    return design.devices[key].role in TIERS
+
+
+RACK = Property(
+    "Rack",
+    _rack,
+    each(_set_rack),
+    placeholder="not placed",
+    offers=lambda d: (rack.name for rack in d.racks.values()),
+)
+UNIT = Property(
+    "U", _unit, each(_set_unit), applies=lambda d, key: d.devices[key].mount and _unit(d, key)
+)
+FACE = Property(
+    "Its front is at the",
+    lambda d, key: _mount(d, key).face,
+    each(_set_face),
+    {"front": "front", "rear": "rear"},
+    applies=lambda d, key: d.devices[key].mount,
+)
+TIER = Property(
+    "Tier",
+    lambda d, key: d.devices[key].role,
+    _assign("role", str),
+    TIER_CHOICES,
+    applies=lambda d, key: d.device_type(key).kind == "switch",
+)
+NETWORK = Property(
+    "Network",
+    lambda d, key: d.devices[key].network,
+    _assign("network", str),
+    NETWORK_NAMES,
+    applies=_has_tier,
+)
+PLANE = Property(
+    "Plane", lambda d, k: str(d.devices[k].plane), _assign("plane", typed.plane), applies=_has_tier
+)
+RAILS = Property(
+    "Rails",
+    lambda d, key: rails_text(d.devices[key].rails),
+    _assign("rails", typed.rails),
+    placeholder="any",
+    applies=lambda d, key: d.devices[key].role == "leaf",
+)
+LOCKED = Property(
+    "Locked",
+    lambda d, key: flag_text(d.devices[key].locked),
+    lambda d, keys, text: devices.lock_devices(d, keys, text == "yes"),
+    FLAG,
+    "against Optimize",
+)
+ALL = [RACK, UNIT, FACE, TIER, NETWORK, PLANE, RAILS, LOCKED]

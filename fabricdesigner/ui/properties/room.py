@@ -1,0 +1,178 @@
+"""The properties of trays, halls and obstacles, and of the design as a whole."""
+
+from collections.abc import Callable, Sequence
+from typing import get_args
+
+from msgspec.structs import replace
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import suggestion
+from fabricdesigner.catalog.parts import MEDIA, MEDIUM_NAMES
+from fabricdesigner.model.blueprint import ObstacleKind
+from fabricdesigner.model.design import Design
+from fabricdesigner.model.edits import general, room
+from fabricdesigner.model.positions import Box, box_of
+from fabricdesigner.ui import typed, units
+from fabricdesigner.ui.properties.property import (
+    FLAG,
+    Property,
+    Write,
+    each,
+    flag_text,
+    kw_text,
+    pair,
+    pair_text,
+    watts,
+)
+
+
+def _put(design: Design, kind: str, key: int, **changes: object) -> Design:
+    if kind == "hall":
+        return room.put_hall(design, replace(design.halls[key], **changes))
+    if kind == "obstacle":
+        return room.put_obstacle(design, replace(design.obstacles[key], **changes))
+    return room.put_trays(design, {key: replace(design.trays[key], **changes)})
+
+
+def _field(kind: str, name: str, read: Callable[[str], object]) -> Write:
+    return each(lambda design, key, text: _put(design, kind, key, **{name: read(text)}))
+
+
+def _millimetres(text: str) -> int:
+    return units.read(text, "mm")
+
+
+def _media(text: str) -> tuple[str, ...]:
+    known = {name: key for key, words in MEDIUM_NAMES.items() for name in (key, words)}
+    found = set()
+    for piece in filter(None, (one.strip() for one in text.lower().split(","))):
+        for word in [piece] if piece in known else piece.split():
+            if word not in known:
+                raise FabricError(f"'{word}' is not a medium; {suggestion(word, MEDIA)}")
+            found.add(known[word])
+    return tuple(medium for medium in MEDIA if medium in found)
+
+
+def _tray_end(name: str, x: str, y: str) -> Property:
+    def at(design: Design, key: int) -> tuple[int, int]:
+        return getattr(design.trays[key], x), getattr(design.trays[key], y)
+
+    def move(design: Design, key: int, text: str) -> Design:
+        return _put(
+            design, "tray", key, **dict(zip((x, y), pair(text, at(design, key)), strict=True))
+        )
+
+    return Property(name, lambda d, key: pair_text(*at(d, key)), each(move), alone=True)
+
+
+TRAY = [
+    Property(
+        "Height, {unit}",
+        lambda d, key: units.figure(d.trays[key].height_mm),
+        _field("tray", "height_mm", units.read),
+    ),
+    Property(
+        "Width, mm", lambda d, k: str(d.trays[k].width_mm), _field("tray", "width_mm", _millimetres)
+    ),
+    Property(
+        "Depth, mm", lambda d, k: str(d.trays[k].depth_mm), _field("tray", "depth_mm", _millimetres)
+    ),
+    Property("Levels", lambda d, k: str(d.trays[k].levels), _field("tray", "levels", typed.whole)),
+    Property(
+        "Media",
+        lambda d, key: ", ".join(d.trays[key].media),
+        _field("tray", "media", _media),
+        placeholder=f"any of {', '.join(MEDIA)}",
+    ),
+    Property(
+        "Duct length, {unit}",
+        lambda d, key: units.figure(mm) if (mm := d.trays[key].length_mm) else "",
+        _field("tray", "length_mm", lambda text: units.read(text) if text.strip() else None),
+        placeholder="not a duct",
+    ),
+    _tray_end("From x, y in {unit}", "x1_mm", "y1_mm"),
+    _tray_end("To x, y in {unit}", "x2_mm", "y2_mm"),
+]
+
+
+def _area(kind: str) -> list[Property]:
+    def corner(design: Design, key: int) -> tuple[int, int]:
+        return box_of(getattr(design, kind + "s")[key])[:2]
+
+    def size(design: Design, key: int) -> tuple[int, int]:
+        box = box_of(getattr(design, kind + "s")[key])
+        return box.right - box.left, box.bottom - box.top
+
+    def put(design: Design, key: int, at: tuple[int, int], span: tuple[int, int]) -> Design:
+        box = Box(*at, at[0] + span[0], at[1] + span[1])
+        return _put(design, kind, key, **{f"{side}_mm": mm for side, mm in box._asdict().items()})
+
+    return [
+        Property(
+            "Corner x, y in {unit}",
+            lambda d, key: pair_text(*corner(d, key)),
+            each(lambda d, key, text: put(d, key, pair(text, corner(d, key)), size(d, key))),
+            alone=True,
+        ),
+        Property(
+            "Size x, y in {unit}",
+            lambda d, key: pair_text(*size(d, key)),
+            each(lambda d, key, text: put(d, key, corner(d, key), pair(text, size(d, key)))),
+        ),
+    ]
+
+
+HALL = [
+    *_area("hall"),
+    Property(
+        "Power cap, kW",
+        lambda d, key: kw_text(d.halls[key].limit_w),
+        _field("hall", "limit_w", watts),
+        placeholder="none",
+    ),
+]
+OBSTACLE = [
+    Property(
+        "Kind",
+        lambda d, key: d.obstacles[key].kind,
+        _field("obstacle", "kind", str),
+        {kind: kind for kind in get_args(ObstacleKind)},
+    ),
+    *_area("obstacle"),
+]
+
+
+def _floor(name: str, read: Callable[[str], int], low: int, high: int, refusal: str) -> Write:
+    def write(design: Design, _: Sequence[int], text: str) -> Design:
+        if not low <= (value := read(text)) <= high:
+            raise FabricError(refusal)
+        return general.set_floor(design, replace(design.floor, **{name: value}))
+
+    return write
+
+
+DESIGN = [
+    Property("Name", lambda d, _: d.name, lambda d, _, text: general.rename_design(d, text)),
+    Property(
+        "New racks, kW",
+        lambda d, _: kw_text(d.floor.rack_limit_w),
+        _floor("rack_limit_w", watts, 1, 10**6, "a limit must be above 0 and at most 1,000 kW"),
+    ),
+    Property(
+        "New trays, {unit} high",
+        lambda d, _: units.figure(d.floor.tray_height_mm),
+        _floor("tray_height_mm", units.read, 1, 20_000, "a tray hangs at up to 20 m"),
+    ),
+    Property(
+        "Floor tile, mm",
+        lambda d, _: str(d.floor.tile_mm),
+        _floor("tile_mm", _millimetres, 100, 5000, "a tile is 100 to 5,000 mm wide"),
+    ),
+    Property(
+        "Automatic trays",
+        lambda d, _: flag_text(d.floor.automatic_trays),
+        lambda d, _, text: general.set_floor(d, replace(d.floor, automatic_trays=text == "yes")),
+        FLAG,
+        "to racks that have none",
+    ),
+]

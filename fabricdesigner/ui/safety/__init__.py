@@ -1,0 +1,1 @@
+"""Never losing work: recovery copies, a watch on the file, and unexpected exceptions."""

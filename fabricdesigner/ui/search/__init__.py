@@ -1,0 +1,1 @@
+"""One box that finds any rack, device, port, cable or command."""
