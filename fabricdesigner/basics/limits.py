@@ -7,7 +7,9 @@ from fabricdesigner.basics.errors import FabricError
 DESIGN_BYTES = 512 * 2**20
 SETTINGS_BYTES = 16 * 2**20  # of a design's catalog, or any other part that is not a list
 TOML_BYTES = 2 * 2**20
+SPELT_OUT_LENGTH = 4_000_000  # of a catalog file, with what its entries inherit
 NESTING = 16  # parts of a dotted key
+TITLE_LENGTH = 400  # of a catalog entry's key, name or part number
 TEXT_LENGTH = 4000  # of anything else in a blueprint or a catalog
 LIST_LENGTH = 10_000  # likewise
 ENTRIES = 2000  # of one kind in a catalog file

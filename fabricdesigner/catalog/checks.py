@@ -18,6 +18,9 @@ _PART_FIELDS = {"code": "001", "m": "1", "order_code": "1"}
 
 
 def check_entry(entry: Entry, catalog: Catalog, place: str) -> None:
+    for field in ("key", "name", "part", "order_code"):
+        length = len(getattr(entry, field))
+        limits.check_count(length, limits.TITLE_LENGTH, "characters", f"{place[:80]}.{field}")
     if isinstance(entry, DeviceType):
         _check_device(entry, place)
     if isinstance(entry, RackType):

@@ -33,6 +33,7 @@ _SECTIONS: dict[str, tuple[str, type[Entry]]] = {
     "trunk": ("trunks", TrunkFamily),
 }
 _RANGE = re.compile(r"(\D*)(\d{1,3})\.\.(\d{1,3})")
+_MOST_BANKS = 256
 _NOT_INHERITED = ("part", "order_code", "order_codes")
 
 
@@ -70,26 +71,35 @@ def _lay_over(catalog: Catalog, banks: dict[str, Table], path: PathLike) -> Cata
         for section in raw:
             if section not in (known := ("bank", "prices", *_SECTIONS)):
                 raise FabricError(f"unknown section; {suggestion(section, known)}", section)
-        for key, bank in as_table(raw.get("bank", {}), "bank").items():
+        for key, bank in _section(raw, "bank").items():
             banks[key] = _bank(bank, banks, f"bank.{key}")
+        size = 0
         for section, (field, kind) in _SECTIONS.items():
             entries: dict[str, Any] = dict(getattr(catalog, field))
             catalog = msgspec.structs.replace(catalog, **{field: entries})
-            tables = as_table(raw.get(section, {}), section)
-            limits.check_count(len(tables), limits.ENTRIES, "entries", section)
-            for written, table in tables.items():
+            for written, table in _section(raw, section).items():
                 place = f"{section}.{written}"
                 key = _known_as(written, entries) or written
                 whole = _inherit(key, _tidied(table, place), entries, place, Path(path).name)
                 if isinstance(whole.get("banks"), list):
+                    limits.check_count(len(whole["banks"]), _MOST_BANKS, "banks", place)
                     whole["banks"] = [
                         _bank(bank, banks, f"{place}.banks[{at}]")
                         for at, bank in enumerate(whole["banks"], 1)
                     ]
+                # `like` and ranges let a few lines stand for a great deal.
+                size += len(str(whole))
+                limits.check_count(size, limits.SPELT_OUT_LENGTH, "characters once spelt out")
                 entries[key] = convert(whole, kind, place)
                 check_entry(entries[key], catalog, place)
         prices = convert(raw.get("prices", {}), dict[str, Amount], "prices")
         return msgspec.structs.replace(catalog, prices=catalog.prices | _priced(catalog, prices))
+
+
+def _section(raw: Table, name: str) -> Table:
+    tables = as_table(raw.get(name, {}), name)
+    limits.check_count(len(tables), limits.ENTRIES, "entries", name)
+    return tables
 
 
 def _tidied(raw: object, place: str) -> Table:

@@ -48,6 +48,8 @@ def save(design: Design, path: PathLike) -> None:
         check_counts(design)
         data = dumps(design)
         limits.check_size(len(data), limits.DESIGN_BYTES)
+        catalog_bytes = len(b"".join(_sections(Design(catalog=design.catalog))))
+        limits.check_size(catalog_bytes, limits.SETTINGS_BYTES, "catalog")
     with replacing([Path(path)]) as (draft,):
         draft.write_bytes(data)
 

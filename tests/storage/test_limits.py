@@ -94,6 +94,14 @@ def test_an_outsize_value_gets_a_short_refusal(tmp_path, line, message):
     assert len(refusal.value.cause) < 200
 
 
+def test_a_few_lines_cannot_stand_for_a_vast_catalog(tmp_path):
+    lines = ["[device.a]", 'like = "qm9700"', f"unverified = {['x' * 4000] * 100}"]
+    lines += [f'[device.b{nth}]\nlike = "a"' for nth in range(1000)]
+    (tmp_path / "a.toml").write_text("\n".join(lines))
+    with pytest.raises(FabricError, match="characters once spelt out"):
+        read_catalog(tmp_path / "a.toml")
+
+
 def test_a_rack_crowded_with_things_that_take_no_room_is_refused(design):
     raw = json.loads(dumps(design))
     raw["catalog"]["devices"]["dgx-h100"] |= {"kind": "site", "height_u": 0}

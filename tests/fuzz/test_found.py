@@ -1,0 +1,41 @@
+"""Inputs that once got past a reader and crashed what came after it."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from fabricdesigner import FabricError, read_catalog
+from tests.fuzz.targets import TARGETS
+
+NICS = '[device.dgx-h100]\nnics = [{{cage = "OSFP1"}}, {{cage = "OSFP2", {}}}]'
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[assembly.GENERIC-DAC-QSFP28]\nprotocols = []", "protocols: must not be empty"),
+        ("[module.MMA4Z00-NS]\nprotocols = []", "protocols: must not be empty"),
+        ('[module.MMA4Z00-NS]\nsignals = ["4x."]', "must be lanes and Gb/s"),
+        (NICS.format("lane = 1000000"), r"nics\[2\]: its lanes run past the end"),
+        (NICS.format("lanes = 2"), r"nics\[2\]: its lanes do not make the same ports"),
+        (NICS.format("lane = 1"), r"nics\[2\]: its lanes do not make the same ports"),
+        ('[rack.gb200-nvl72]\ncontents = [{model = "dgx-h100", units = []}]', "must not be empty"),
+        (f'[device.qm9700]\nname = "{"w" * 3000}"', "name: holds more than 400 characters"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_a_catalog_that_cannot_be_used_is_refused(tmp_path, text, message):
+    (tmp_path / "a.toml").write_text(text)
+    with pytest.raises(FabricError, match=message):
+        read_catalog(tmp_path / "a.toml")
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_a_changed_file_is_refused_or_works(name, monkeypatch):
+    monkeypatch.setattr("tests.fuzz.targets.write_documents", lambda *_: None)  # too slow here
+    dice, accepted = random.Random(1), []
+    for _ in range(12):
+        with suppress(FabricError):
+            accepted.append(TARGETS[name](dice.randbytes(9), []))
+    assert 0 < len(accepted) < 12
