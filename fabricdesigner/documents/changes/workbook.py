@@ -29,7 +29,7 @@ _CABLES = (
     *(Column(header) for header in ("Action", "Work", "Cable ID")),
     Column("Leg", "index"),
     Column("Bundle"),
-    Column("Change", "prose"),
+    Column("Change", "prose", least_width=44),
     *_end("A"),
     *_end("Z"),
     Column("Part", starts_group=True),
