@@ -1,5 +1,6 @@
 """Reading documents back, as somebody who has only the files."""
 
+import re
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -29,13 +30,22 @@ def _values(path, nth):
     """Straight from the XML, since openpyxl takes a minute over all the templates."""
     with ZipFile(path) as archive, collector_paused():
         sheet = ElementTree.fromstring(archive.read(f"xl/worksheets/sheet{nth}.xml"))
-        return [[_value(cell) for cell in row] for row in sheet.find(_XML + "sheetData")]
+        rows = [
+            {cell.get("r").rstrip("0123456789"): _value(cell) for cell in row}
+            for row in sheet.find(_XML + "sheetData")
+        ]
+        return [[row.get(letter) for letter in rows[0]] for row in rows]
 
 
 def _value(cell):
     if len(cell) == 0:
         return None
     return cell[0][0].text if cell.get("t") == "inlineStr" else float(cell[0].text)
+
+
+def read_sheets(path):
+    """Each page's text, by its sheet number."""
+    return {re.search(r"Sheet\s+(\S+)\s+Page\s+\d+ of", text)[1]: text for text in read_pages(path)}
 
 
 def read_pages(path):

@@ -2,14 +2,21 @@ import pytest
 from msgspec.structs import replace
 from pypdf import PdfReader
 
-from fabricdesigner import export
+from fabricdesigner import analyze
 from fabricdesigner.documents.export import write_documents
+from fabricdesigner.documents.options import Options
 from fabricdesigner.documents.pdf.lettering import SMALL_MM, distinct, text_width
 from fabricdesigner.model.design import Mount, Rack, Ref
 from fabricdesigner.model.edits.devices import add_device
 from fabricdesigner.model.edits.general import empty_design, rename, rename_design
 from fabricdesigner.model.edits.racks import add_rack, move_racks, set_rack_limit
 from tests.documents.reading import read_pages
+
+PLANS = Options(sections=("floor", "racks"))
+
+
+def export(design, path):
+    write_documents(design, analyze(design), path, options=PLANS)
 
 
 @pytest.fixture
@@ -19,7 +26,7 @@ def path(tmp_path):
 
 def test_a_floor_plan_and_a_page_for_each_rack(solved, path):
     design, analysis = solved("superpod-h100-1su")
-    write_documents(design, analysis, path)
+    write_documents(design, analysis, path, options=PLANS)
     reader, pages = PdfReader(path), read_pages(path)
     assert len(pages) == 1 + len(design.racks)
     for nth, text in enumerate(pages, 1):
@@ -37,10 +44,10 @@ def test_a_floor_plan_and_a_page_for_each_rack(solved, path):
 
 
 def test_fonts_are_embedded_and_names_print_as_typed(pair, path):
-    export(rename(rename_design(pair, "R&D <b>"), Ref("device", 3), "Узел Łódź (1"), path)
+    export(rename(rename_design(pair, "R&D <b>"), Ref("device", 3), "Узел Łódź 机柜 (1"), path)
     page = PdfReader(path).pages[1]
     assert "R&D <b>" in page.extract_text()
-    assert "Узел Łódź (1" in page.extract_text()
+    assert "Узел Łódź 机柜 (1" in page.extract_text()
     for font in page["/Resources"]["/Font"].values():
         assert "/FontFile2" in font["/FontDescriptor"]
 

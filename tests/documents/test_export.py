@@ -5,14 +5,17 @@ import pytest
 
 from fabricdesigner import FabricError, analyze, export, save
 from fabricdesigner.documents.export import write_documents
+from fabricdesigner.documents.formats import FORMATS
 from fabricdesigner.exchange.ibsim import ibsim_text
 
 
 def test_a_folder_gets_the_hand_over_set(pair, tmp_path):
     written = export(pair, tmp_path / "out")
-    assert written == [tmp_path / "out/cables.xlsx", tmp_path / "out/racks.pdf"]
-    assert sorted((tmp_path / "out").iterdir()) == written
-    assert [path.read_bytes()[:4] for path in written] == [b"PK\3\4", b"%PDF"]
+    assert written == [
+        tmp_path / "out" / name for name in ("cables.xlsx", "racks.pdf", "labels.pdf")
+    ]
+    assert sorted((tmp_path / "out").iterdir()) == sorted(written)
+    assert [path.read_bytes()[:4] for path in written] == [b"PK\3\4", b"%PDF", b"%PDF"]
 
 
 @pytest.mark.parametrize(
@@ -20,7 +23,7 @@ def test_a_folder_gets_the_hand_over_set(pair, tmp_path):
     [
         ("set.PDF", None, ["set.PDF"]),
         ("drawings", "pdf", ["drawings"]),
-        ("rev.2/", None, ["rev.2/cables.xlsx", "rev.2/racks.pdf"]),
+        ("rev.2/", None, ["rev.2/cables.xlsx", "rev.2/racks.pdf", "rev.2/labels.pdf"]),
         ("", "XLSX", ["cables.xlsx"]),
     ],
 )
@@ -56,6 +59,22 @@ def test_a_refusal_names_path_and_cause_and_writes_nothing(pair, tmp_path, path,
     assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("file", "mine")]
 
 
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_is_written(solved, tmp_path, format):
+    design, analysis = solved("hybrid-256", "nodes.count=4")
+    written = write_documents(design, analysis, tmp_path, format)
+    assert [path.name for path in written] == list(FORMATS[format].files)
+    assert all(path.stat().st_size for path in written)
+
+
+def test_an_open_workbook_gets_a_plain_message_and_stops_the_whole_set(pair, tmp_path):
+    for name in ("cables.xlsx", "~$cables.xlsx"):
+        (tmp_path / name).write_text("old")
+    with pytest.raises(FabricError, match="is open in Excel; close it"):
+        export(pair, tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old", "old"]
+
+
 class Cancelled(Exception):
     pass
 
@@ -73,9 +92,9 @@ def test_cancelling_leaves_no_trace(pair, tmp_path, at):
     assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("cables.xlsx", "old")]
 
 
-def test_progress_only_goes_forwards(solved, tmp_path):
+def test_progress_only_goes_forwards(pair, tmp_path):
     seen = []
-    write_documents(*solved("superpod-h100-1su"), tmp_path, progress=lambda at, _: seen.append(at))
+    write_documents(pair, analyze(pair), tmp_path, progress=lambda at, _: seen.append(at))
     assert seen == pytest.approx(sorted(seen))
     assert (seen[0], seen[-1]) == (0, 1)
 

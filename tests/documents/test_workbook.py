@@ -4,6 +4,7 @@ from openpyxl import load_workbook
 
 from fabricdesigner import export
 from fabricdesigner.documents.export import write_documents
+from fabricdesigner.documents.workbook import tables
 from fabricdesigner.generator.outline import sizing_steps
 from fabricdesigner.model.edits.general import empty_design, set_price
 from fabricdesigner.model.edits.racks import move_racks
@@ -13,13 +14,15 @@ END = "{0} rack, {0} U, {0} device, {0} port, {0} module"
 COLUMNS = {
     "Pull list": f"Cable ID, Leg, Bundle, Network, Rail, {END.format('A')}, {END.format('Z')}, "
     "Type, Part, Routed m, Ordered m",
+    "By rack": "Rack, U, Device, Port, Cable ID, Far rack, Far device",
     "Links": "Link ID, Cable ID, Network, Plane, Rail, Gb/s, A device, A port, A cage, "
     "Z device, Z port, Z cage",
     "Modules": "Rack, U, Device, Cage, Part",
     "BOM": "Part, Kind, Description, Quantity, Spares, Unit price, Total",
     "Racks": "Rack, X m, Y m, Height U, Used U, kW, Limit kW, kg",
     "Devices": "Device, Model, Role, Rack, U, Height U, Face",
-    "Findings": "Severity, Rule, Message, Remedy",
+    "Trays": "Tray, Cables, Fill",
+    "Findings": "Severity, Rule, Message, Remedy, Waived",
 }
 
 
@@ -58,7 +61,9 @@ def test_a_leg_says_where_both_its_ends_are(pair, path):
         ("bell\x07\uffff", "bell\ufffd\ufffd"),
     ],
 )
-def test_text_stays_text(pair, path, typed, read):
+@pytest.mark.parametrize("most_styled", [0, 100])
+def test_text_stays_text(pair, path, typed, read, most_styled, monkeypatch):
+    monkeypatch.setattr(tables, "MOST_STYLED_ROWS", most_styled)
     devices = pair.devices | {3: replace(pair.devices[3], name=typed)}
     export(replace(pair, name=typed, devices=devices), path)
     book = load_workbook(path)
@@ -77,7 +82,7 @@ def test_cautions_travel_with_parts(pair, catalog, path):
     assert switch["Total"] == 25_000
     assert "estimated price" not in switch["Marks"]
     estimated = [row for row in bom.values() if "estimated price" in (row["Marks"] or "")]
-    assert book["Summary"]["BOM lines with an estimated price"][0] == len(estimated) > 0
+    assert book["Summary"]["Total"][1] == len(estimated) > 0
     [leg] = book["Pull list"]
     assert catalog.modules[leg["A module"]].marks[0] in leg["Marks"]
 

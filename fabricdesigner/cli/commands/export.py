@@ -115,7 +115,7 @@ def _labels(options: Namespace) -> "Labels":
         pattern=options.pattern or usual.pattern,
         kinds=_words(options.labels.lower()) if options.labels else usual.kinds,
         qr=options.qr,
-        offset_mm=tuple(options.offset or usual.offset_mm),
+        offset_mm=(options.offset[0], options.offset[1]) if options.offset else usual.offset_mm,
         skip=options.skip,
         test_page=options.test_page,
     )

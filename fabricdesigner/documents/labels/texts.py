@@ -45,7 +45,9 @@ def _racks(handover: Handover) -> Iterator[Label]:
     for rack in handover.racks:
         if rack.id in handover.extent.racks_to_set:
             hall = hall_of(handover.design, rack)
-            where = ", ".join(filter(None, (hall and hall.name, rack.row and f"row {rack.row}")))
+            where = ", ".join(
+                filter(None, (hall.name if hall else "", rack.row and f"row {rack.row}"))
+            )
             for face in ("front", "rear"):
                 yield Label("rack", rack.name, "", (rack.name, where, face), "")
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import groupby
 from os.path import commonprefix
+from typing import cast
 
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
@@ -50,7 +51,7 @@ def font_runs(text: str, bold: bool) -> list[tuple[str, str]]:
 
 @cache
 def _letters(name: str) -> frozenset[int]:
-    return frozenset(pdfmetrics.getFont(name).face.charToGlyph)
+    return frozenset(cast("TTFont", pdfmetrics.getFont(name)).face.charToGlyph)
 
 
 def printable(text: str) -> str:

@@ -113,7 +113,7 @@ def _pick_list(parts: Iterable[Part]) -> Block:
 def _mount(handover: Handover, zone: Zone) -> _Packet:
     design, extent = handover.design, handover.extent
     entries: list[Entry] = []
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for rack in zone.racks:
         if rack.id in extent.racks_to_set and not rack.existing:
             entries.append(kind := design.rack_type(rack.id))

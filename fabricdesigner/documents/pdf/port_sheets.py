@@ -50,6 +50,8 @@ def port_sheets(handover: Handover) -> list[Sheet]:
     sheets = []
     for switch in sorted(switches.values(), key=lambda switch: natural(switch.name)):
         model, mount = design.device_type(switch.id), switch.mount
+        if model.built_in and not plugged[switch.id]:
+            continue
         width, height = panel_size(model)
         scale = max(width / BODY.width, height / _TALLEST_MM, 1.25)
         about = [model.name, f"{switch.network} {switch.role}" * bool(switch.network)]

@@ -65,7 +65,7 @@ def _new_workbook(stamp: Stamp, path: Path) -> Iterator[Workbook]:
     except BaseException:
         for page in book.worksheets:
             with suppress(Exception):
-                page.close()  # type: ignore[attr-defined]
+                page.close()
                 page._writer.cleanup()  # type: ignore[attr-defined]
         raise
     book.save(path)

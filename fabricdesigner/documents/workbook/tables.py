@@ -59,7 +59,7 @@ def write_table(
     page.append([_header(page, column) for column in sheet.columns])
     made = _styled(page, sheet.columns, widths, rows) if styled else _bare(page, values, rows)
     for row in reporting(made, len(rows), progress, f"Writing: {sheet.name}"):
-        page.append(row)
+        page.append(tuple(row))
 
 
 def _set_up(

@@ -99,7 +99,8 @@ class Choices(QWidget):
         self.bundle.valueChanged.connect(self.changed)
         self._add("&Bundles of", self.bundle, SET, "xlsx", "csv", "pdf", "labels")
         self.columns = self._combo(_column_sets(), was.columns)
-        self.edit_columns = QPushButton("Edit…", autoDefault=False, accessibleName="Edit columns")
+        self.edit_columns = QPushButton("Edit…", autoDefault=False)
+        self.edit_columns.setAccessibleName("Edit columns")
         self.edit_columns.clicked.connect(self._edit_columns)
         self._add("Columns", row(self.columns, self.edit_columns), SET, "xlsx", "csv")
         self.unpriced = self._tick("&Installers' copy, without prices", not was.prices)
@@ -107,7 +108,8 @@ class Choices(QWidget):
 
     def _labels(self, was: Labels, printing: bool) -> None:
         self.stock = self._combo(_stocks(), was.stock)
-        self.edit_stock = QPushButton("Edit…", autoDefault=False, accessibleName="Edit stock")
+        self.edit_stock = QPushButton("Edit…", autoDefault=False)
+        self.edit_stock.setAccessibleName("Edit stock")
         self.edit_stock.clicked.connect(self._edit_stock)
         self._add("Label stock", row(self.stock, self.edit_stock), SET, "labels")
         self.kinds = {kind: self._tick(kind.capitalize(), True) for kind in LABEL_KINDS}
@@ -190,7 +192,8 @@ class Choices(QWidget):
         return box
 
     def _line(self, text: str, name: str) -> QLineEdit:
-        line = QLineEdit(text, accessibleName=name.capitalize())
+        line = QLineEdit(text)
+        line.setAccessibleName(name.capitalize())
         line.textChanged.connect(self.changed)
         return line
 

@@ -58,7 +58,9 @@ class ExportDialog(Dialog):
                 self.page.setCurrentIndex(self.page.currentIndex() + step)
                 self._refresh()
 
-        button = QToolButton(arrowType=arrow, accessibleName=name, toolTip=name)
+        button = QToolButton(arrowType=arrow)
+        button.setAccessibleName(name)
+        button.setToolTip(name)
         button.setShortcut(key)
         button.clicked.connect(turn)
         return button

@@ -59,7 +59,8 @@ class ColumnsDialog(Dialog):
     def __init__(self, parent: QWidget, name: str, chosen: list[str], every: list[str]) -> None:
         super().__init__(parent, "Pull list columns", "Save")
         self.saved = ""
-        self.name = QLineEdit(name or "my columns", accessibleName="Name")
+        self.name = QLineEdit(name or "my columns")
+        self.name.setAccessibleName("Name")
         self.list = QListWidget()
         self.list.setAccessibleName("Columns")
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
