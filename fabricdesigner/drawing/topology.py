@@ -23,6 +23,7 @@ _SWITCH_CELL = 22  # a tier that would need narrower cells folds onto several li
 _HOST_CELL = 40
 _MOST_GROUPS = 64
 _CROWD = 100
+_NOUNS = {"pdu": "PDU", "storage": "array", "service": "server", "manager": "manager"}
 _MOST_LINES = 600  # between two tiers
 
 Point = tuple[float, float]
@@ -91,7 +92,7 @@ def closed(design: Design, block: Block, inks: Mapping[int, Ink] | None = None) 
     for ink, number in shares.items():
         shapes.append(Rect(x, top, width, band := height * number / len(block.members), ink))
         top += band
-    noun = first.role if first.role in ("node", *TIERS) else "host"
+    noun = first.role if first.role in ("node", *TIERS) else _NOUNS.get(first.role, "device")
     long, short = max(width, height), min(width, height)
     words, size = counted(len(block.members), noun), min(short * 0.9, 22)
     middle = x + width / 2, y + height / 2

@@ -50,7 +50,7 @@ class Picture:
     def __init__(self, shapes: Iterable[Shape] = (), any_order: bool = False) -> None:
         self._batches: list[_Batch] = []
         self._lettering = Lettering()
-        self._any_order = any_order
+        self._any_order = self.smooth = any_order
         for shape in shapes:
             if isinstance(shape, Text):
                 self._lettering.add(shape)
@@ -131,7 +131,7 @@ class Picture:
             painter.setPen(pen)
             rounded = radius * scale > 1.2
             # Upright edges are sharper, and much quicker, without smoothing.
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, rounded or self._any_order)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, rounded or self.smooth)
             if batch.lines:
                 painter.drawLines(batch.lines)
             if rounded:

@@ -38,7 +38,8 @@ def by_rail(document: Document) -> Colouring:
     for key, links in design.device_links.items():
         model = design.device_type(key)
         if model.nics:
-            rails |= {one.id: model.rail_at(one.a.cage, one.a.lane) for one in links}
+            own = (one for one in links if one.a.device == key)
+            rails |= {one.id: model.rail_at(one.a.cage, one.a.lane) for one in own}
         elif key in leaves:
             own = (one for one in links if one.a.device == key)
             rails |= {one.id: leaves[key] for one in own if model.cages[one.a.cage].bank.forwards}

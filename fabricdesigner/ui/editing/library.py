@@ -8,6 +8,7 @@ from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.loading import user_folder
 from fabricdesigner.generator.stamps import filled_rack, scalable_unit
+from fabricdesigner.model.blueprint import Blueprint
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.naming import checked_name
 from fabricdesigner.storage.blueprints import read_blueprint, template_paths
@@ -17,12 +18,16 @@ from fabricdesigner.ui.gestures.stamps import Stamp
 _NOT_IN_A_FILE_NAME = re.compile(r'[\\/:*?"<>|]|^\.|\.$')
 
 
+@cache
+def _templates() -> list[Blueprint]:
+    return sorted(map(read_blueprint, template_paths().values()), key=lambda one: one.nodes.count)
+
+
 def shipped(catalog: Catalog) -> tuple[list[Stamp], list[Stamp]]:
     """Racks and units. Where templates share their models, the smallest is the quickest to cut."""
     racks: dict[str, Stamp] = {}
     units: dict[str, Stamp] = {}
-    blueprints = map(read_blueprint, template_paths().values())
-    for blueprint in sorted(blueprints, key=lambda one: one.nodes.count):
+    for blueprint in _templates():
         plan, key = blueprint.network.compute, blueprint.nodes.model
         model = catalog.devices.get(key) or catalog.racks.get(key)
         switch = catalog.devices.get(plan.switch) if plan else None

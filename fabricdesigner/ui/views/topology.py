@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, QTimer
 
 from fabricdesigner.catalog.racks import RackType
 from fabricdesigner.drawing import topology as charts
@@ -21,8 +21,9 @@ from fabricdesigner.ui.gestures.racks import AppendRack
 from fabricdesigner.ui.gestures.stamps import Model, PlaceStamp, RackAndWire, Stamp
 
 _REACH_PX = 4
-_OPEN_PX = 7  # a block opens once its devices are this tall
+_OPEN_PX = 12  # a block opens once its devices are this tall
 _MOST_LABELLED = 32
+_STILL_MS = 150
 _MOST_OPENED = 300  # beyond so many cables, one line stands for each pair of devices
 
 
@@ -38,13 +39,19 @@ class TopologyView(Canvas):
         self._crowded, self._sparse, self._frames = Layer(), Layer(), Layer()
         self._blocks = Tiles(self._picture)
         self.add_layers(self._crowded, self._sparse, self._frames, self._blocks)
+        self._earlier: tuple[Design, Topology] | None = None  # which makes an undo quick
+        self._still = QTimer(self, singleShot=True, interval=_STILL_MS)
+        self._still.timeout.connect(self._smooth)
+        self.moved.connect(self._roughen)
         document.selected.connect(self._fade)
         self.markings.changed.connect(self._fade)
 
     def rebuild(self, design: Design, before: Design | None) -> None:
         charted, self._design = self._design, design
         if not self.chart.boxes or not _alike(charted, design):
-            self.chart = charts.layout(design)
+            earlier, self._earlier = self._earlier, (charted, self.chart)
+            known = earlier and earlier[0] is design and earlier[1].boxes
+            self.chart = earlier[1] if earlier and known else charts.layout(design)
         elif before:
             return
         for layer, crowded in ((self._crowded, True), (self._sparse, False)):
@@ -58,6 +65,15 @@ class TopologyView(Canvas):
             afresh=True,
         )
         self._fade()
+
+    def _roughen(self) -> None:
+        """Smoothing a crowd of lines takes most of a frame, so it waits until the view is still."""
+        self._crowded.picture.smooth = False
+        self._still.start()
+
+    def _smooth(self) -> None:
+        self._crowded.picture.smooth = True
+        self.viewport().update()
 
     def _lines(self, crowded: bool) -> list[Line]:
         bundles = [one for one in self.chart.bundles if one.crowded == crowded]
@@ -94,6 +110,10 @@ class TopologyView(Canvas):
         )
         self._crowded.setOpacity(0.1 if marked else 0.34)
         self._sparse.setOpacity(0.3 if marked else 1)
+
+    def fit(self) -> None:
+        super().fit()
+        self._smooth()
 
     def bounds(self) -> QRectF:
         return to_qt(self.chart.bounds)
