@@ -22,4 +22,4 @@ class RackType(Entry, frozen=True, kw_only=True):
     # A rack-scale system is billed, powered and weighed once, as the rack.
     contents: tuple[Contents, ...] = ()
     power_w: Whole = 0
-    supply_w: Whole = 0
+    supply_w: Annotated[int, Meta(ge=0, le=1_000_000)] = 0  # becomes the rack's limit

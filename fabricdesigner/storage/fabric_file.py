@@ -43,15 +43,22 @@ class _Heading(msgspec.Struct):
 
 def save(design: Design, path: PathLike) -> None:
     """Write the design. Whatever happens, the old file is whole or the new one is."""
-    with in_file(path):
-        # A file that would not open again must not replace one that does.
-        check_counts(design)
-        data = dumps(design)
-        limits.check_size(len(data), limits.DESIGN_BYTES)
-        catalog_bytes = len(b"".join(_sections(Design(catalog=design.catalog))))
-        limits.check_size(catalog_bytes, limits.SETTINGS_BYTES, "catalog")
+    data = dumps(design)
+    try:
+        _check_readable(data)
+    except FabricError as error:
+        cause = f"is not saved, as it would not open again: {error}"
+        raise FabricError(cause, file=str(path)) from None
     with replacing([Path(path)]) as (draft,):
         draft.write_bytes(data)
+
+
+def _check_readable(data: bytes) -> None:
+    """The limits, and the range of every figure that is typed or worked out from one."""
+    limits.check_size(len(data), limits.DESIGN_BYTES)
+    for name, raw in _split(data).items():
+        if name != "links":  # most of the file, and in range by the way that they are made
+            _decode(name, raw)
 
 
 def load(path: PathLike) -> Design:

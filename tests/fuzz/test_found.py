@@ -17,6 +17,7 @@ NICS = '[device.dgx-h100]\nnics = [{{cage = "OSFP1"}}, {{cage = "OSFP2", {}}}]'
         ("[assembly.GENERIC-DAC-QSFP28]\nprotocols = []", "protocols: must not be empty"),
         ("[module.MMA4Z00-NS]\nprotocols = []", "protocols: must not be empty"),
         ('[module.MMA4Z00-NS]\nsignals = ["4x."]', "must be lanes and Gb/s"),
+        ("[rack.48u-800]\nsupply_w = 1000000000", "supply_w: .* at most 1,000,000"),
         (NICS.format("lane = 1000000"), r"nics\[2\]: its lanes run past the end"),
         (NICS.format("lanes = 2"), r"nics\[2\]: its lanes do not make the same ports"),
         (NICS.format("lane = 1"), r"nics\[2\]: its lanes do not make the same ports"),

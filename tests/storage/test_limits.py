@@ -71,8 +71,11 @@ def test_a_design_at_a_limit_is_saved_and_one_beyond_it_is_not(design, tmp_path,
     monkeypatch.setitem(limits.COUNTS, "links", len(design.links))
     save(design, tmp_path / "a.fabric")
     more = replace(design, links=design.links | {99: replace(design.links[1], id=99)})
-    with pytest.raises(FabricError, match=r"a\.fabric: holds more than 16 links"):
+    with pytest.raises(FabricError, match=r"a\.fabric: is not saved.* holds more than 16 links"):
         save(more, tmp_path / "a.fabric")
+    rack = replace(design.racks[1], x_mm=10**9)
+    with pytest.raises(FabricError, match=r"would not open again: racks\[0\].x_mm"):
+        save(replace(design, racks=design.racks | {1: rack}), tmp_path / "a.fabric")
     assert load(tmp_path / "a.fabric") == design
 
 

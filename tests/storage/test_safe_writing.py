@@ -103,9 +103,8 @@ for name in FORMATS if sys.argv[3] == "0" else ():
 
 @pytest.mark.parametrize("room", [0, 2000])
 def test_a_full_disk_is_reported_and_changes_nothing(child, tmp_path, room):
-    for name in ("a.fabric", *(one.file_name for one in FORMATS.values())):
-        if Path(name).suffix:
-            (tmp_path / name).write_text("old")
+    for name in ("a.fabric", "cables.xlsx", "racks.pdf"):
+        (tmp_path / name).write_text("old")
     before = contents(tmp_path)
     done = child(FULL, tmp_path, str(room))
     lines = done.stdout.splitlines()
