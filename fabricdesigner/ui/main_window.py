@@ -97,7 +97,7 @@ class MainWindow(QMainWindow):
         name = document.path.name if document.path else document.design.name
         title = f"{name.replace('[*]', '[*][*]')}[*] — " * self.editing
         self.setWindowTitle(f"{title}Fabric Designer")
-        self.setWindowModified(document.history.dirty)
+        self.setWindowModified(self.editing and document.history.dirty)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

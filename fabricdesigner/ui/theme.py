@@ -92,6 +92,12 @@ QLineEdit, QComboBox { background: $panel; border: 1px solid $border; border-rad
 QLineEdit:focus, QComboBox:focus { border-color: $accent; }
 QLineEdit:disabled, QComboBox:disabled { background: $window; color: $muted; }
 QLineEdit[wrong="true"], QComboBox[wrong="true"] { border-color: $error; }
+QCheckBox::indicator { width: 12px; height: 12px; border: 1px solid $muted; border-radius: 3px; }
+QCheckBox::indicator:checked { background: $accent; border-color: $accent; image: url("$tick"); }
+QCheckBox::indicator:indeterminate { background: $muted; }
+QCheckBox::indicator:disabled { border-color: $border; }
+QCheckBox::indicator:checked:disabled { background: $border; }
+QCheckBox::indicator:focus { border-color: $text; }
 QComboBox { combobox-popup: 0; }
 QComboBox::drop-down { border: 0; width: 20px; }
 QComboBox::down-arrow { image: url("$arrow"); width: 12px; height: 12px; }
@@ -152,8 +158,8 @@ def apply(theme: Theme) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     app.setPalette(_palette(theme))
-    arrow = bundled.resource("icons", "arrow.svg").as_posix()
-    app.setStyleSheet(_SHEET.substitute(theme._asdict(), arrow=arrow))
+    signs = {one: bundled.resource("icons", f"{one}.svg").as_posix() for one in ("arrow", "tick")}
+    app.setStyleSheet(_SHEET.substitute(theme._asdict(), **signs))
 
 
 def _palette(theme: Theme) -> QPalette:

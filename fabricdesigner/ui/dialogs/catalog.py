@@ -69,6 +69,7 @@ class CatalogDialog(Dialog):
         )
         self.resize(1040, 620)
         self.go.setDefault(False)
+        self.go.setAutoDefault(False)
         self.search.textChanged.connect(self._list)
         self.table.selectionModel().selectionChanged.connect(self._show)
         self.table.doubleClicked.connect(self.edit_button.click)

@@ -18,7 +18,6 @@ class Dialog(QDialog):
             back = self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
             back.setAutoDefault(False)
         self.go = self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.go.setDefault(True)
         self._buttons.accepted.connect(self._try)
         self._buttons.rejected.connect(self.reject)
 
@@ -28,6 +27,7 @@ class Dialog(QDialog):
         whole = column(body, foot, gap=0)
         whole.setStretch(0, 1)
         self.setLayout(whole)
+        self.go.setDefault(True)  # only now does it last, since the button knows its dialog
 
     def carry_out(self) -> bool:
         """Do the dialog's job. False or a FabricError keeps it open."""

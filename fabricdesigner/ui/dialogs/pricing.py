@@ -33,7 +33,7 @@ class PricingDialog(FormDialog):
         self._document = document
         rows: list[Field | str] = [
             Field("currency", "Currency", "USD", "text"),
-            Field("per_usd", "Of it to a US dollar", "1", help="Converts the catalog's prices"),
+            Field("per_usd", "Rate: a US dollar is", "1", help="Converts the catalog's prices"),
             "Free lines",
             Field("extras", "Add a line", kind="rows", columns=_FREE_LINE),
             "Discounts; one typed into the bill comes first",
@@ -85,7 +85,7 @@ class PriceListDialog(FormDialog):
             {"currency": currency, "rate": old.per_usd if currency == old.currency else None},
             [
                 Field("currency", "The list's currency", kind="text"),
-                Field("rate", "Of it to a US dollar", kind="text"),
+                Field("rate", "Rate: a US dollar is", kind="text"),
             ],
             "The bill takes this currency. The rate converts the prices that the list lacks.",
             self.outcome,

@@ -98,6 +98,8 @@ class Bill(Panel):
         totals = analysis.totals
         shares = [
             f"{_network(name)} {money(cost.amount, self._currency)}"
+            if cost.amount or not cost.unpriced_lines
+            else f"{_network(name)} unpriced"
             for name, cost in analysis.costs.items()
         ]
         kinds = dict.fromkeys(one.kind for one in analysis.bill if one.unit_price is None)

@@ -39,7 +39,7 @@ class Inspector(QScrollArea):
         self.setWidget(Panel(column(top, self.page, None, gap=0)))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumWidth(300)
+        self.setMinimumWidth(336)
         self._subject = document.selection
         self.page.chosen.connect(self._select)
         document.selected.connect(self._show)

@@ -20,9 +20,9 @@ class Metrics(Panel):
         self._document = document
         self.state = label(style="warning")
         self.page = PageView("Metrics")
-        head = row(label("Metrics", "heading"), None, self.state)
-        head.setContentsMargins(10, 8, 10, 0)
-        self.setLayout(column(head, self.page, gap=0))
+        head = row(None, self.state)
+        head.setContentsMargins(10, 0, 10, 0)
+        self.setLayout(column(self.page, head, gap=0))
         document.changed.connect(self._show_state)
         document.solved.connect(self._show)
 
@@ -78,7 +78,7 @@ def _network(page: Page, name: str, network: NetworkMetrics) -> None:
     page.fact("Bisection", f"{bound}{number(network.bisection_tbps, 1)} Tb/s")
     hops = network.hops
     if hops.all:
-        page.note("Pairs of ports, by the switches between them", "muted")
+        page.note("Pairs of ports, by hops", "muted")
         charts.hop_counts(page, hops)
     if hops.unreachable:
         page.fact("Unreachable", counted(hops.unreachable, "pair"), "warning")

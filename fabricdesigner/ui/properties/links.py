@@ -45,13 +45,13 @@ PINNED_PART = Property(
     "Pinned part",
     lambda d, key: pin.part if (pin := d.links[key].pin) else "",
     lambda d, keys, text: _pin(d, keys, part=text.strip()),
-    placeholder="a part, family or medium",
+    placeholder="a part or a medium",
     offers=lambda d: pinnable(d.catalog),
 )
 PINNED_LENGTH = Property(
     "Pinned length, m",
     _pinned_length,
     lambda d, keys, text: _pin(d, keys, length_mm=units.read(text, "m") if text.strip() else None),
-    placeholder="the shortest that reaches",
+    placeholder="the shortest that fits",
 )
 ALL = [STATED, PINNED_PART, PINNED_LENGTH]

@@ -94,7 +94,7 @@ BAYED = Property(
     lambda d, key: flag_text(d.racks[key].bayed),
     lambda d, keys, text: racks.set_rack_options(d, keys, bayed=text == "yes"),
     FLAG,
-    "cables may pass its sides",
+    "open at the sides",
 )
 LOCKED = Property(
     "Locked",

@@ -173,6 +173,6 @@ DESIGN = [
         lambda d, _: flag_text(d.floor.automatic_trays),
         lambda d, _, text: general.set_floor(d, replace(d.floor, automatic_trays=text == "yes")),
         FLAG,
-        "to racks that have none",
+        "where there are none",
     ),
 ]
