@@ -11,6 +11,7 @@ from fabricdesigner.generator.generate import generate
 from fabricdesigner.generator.update import Update, update
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.edits.general import refresh_catalog
+from fabricdesigner.model.edits.revisions import consent_needed
 from fabricdesigner.storage import blueprints, fabric_file
 
 
@@ -39,6 +40,19 @@ def open_design(options: Namespace) -> Design:
     catalog = read_catalog(*options.catalog)
     with in_file(name):
         return generate(blueprint, catalog)
+
+
+def open_to_save(options: Namespace) -> Design:
+    """For a command that stores its result: only `update` may move issued cables."""
+    design = open_design(options)
+    if (
+        options.set
+        and design.holds
+        and (warning := consent_needed(fabric_file.load(options.design), design))
+    ):
+        cause = f"{warning} Use `fabricdesigner update --move-issued` first"
+        raise FabricError(cause[0].lower() + cause[1:], file=options.design)
+    return design
 
 
 def _exists(name: str) -> bool:

@@ -170,3 +170,11 @@ def test_commands_load_no_more_than_they_need(tmp_path, arguments, unwanted):
     command = [sys.executable, "-X", "importtime", "-m", "fabricdesigner", *arguments]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=True)
     assert [name for name in unwanted if name in done.stderr] == []
+
+
+@pytest.mark.parametrize("command", ["new", "optimize", "issue"])
+def test_no_command_but_update_moves_issued_cables(run, tmp_path, command):
+    run("new", *SMALL, "-o", "pod.fabric")
+    assert run("issue", "pod.fabric")[0] == 0
+    status, _, err = run(command, "pod.fabric", "--set", "nodes.count=2", "-o", "less.fabric")
+    assert (status, "--move-issued" in err, (tmp_path / "less.fabric").exists()) == (2, True, False)

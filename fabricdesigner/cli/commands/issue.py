@@ -23,14 +23,14 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from fabricdesigner.analysis.analyze import analyze
     from fabricdesigner.analysis.schedule import BUNDLE_CABLES
-    from fabricdesigner.cli.source import is_saved_design, open_design
+    from fabricdesigner.cli.source import is_saved_design, open_to_save
     from fabricdesigner.cli.text import table
     from fabricdesigner.documents.changes.issuing import issue_with_sheets
     from fabricdesigner.model.revisions import current_revision
     from fabricdesigner.storage.fabric_file import save
     from fabricdesigner.studies.diff.issuing import Heading
 
-    design = open_design(options)
+    design = open_to_save(options)
     analysis = analyze(design)
     if options.list:
         current = current_revision(design, analysis)

@@ -12,7 +12,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from fabricdesigner.cli.saving import save_and_tell
-    from fabricdesigner.cli.source import open_design
+    from fabricdesigner.cli.source import open_to_save
 
     common.check_design_path(options.output)
-    return save_and_tell(open_design(options), options.output)
+    return save_and_tell(open_to_save(options), options.output)

@@ -13,11 +13,11 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from fabricdesigner.cli.saving import save_and_tell
-    from fabricdesigner.cli.source import open_design
+    from fabricdesigner.cli.source import open_to_save
     from fabricdesigner.studies.optimize.search import optimize
 
     common.check_design_path(options.output)
-    result = optimize(open_design(options), options.seed)
+    result = optimize(open_to_save(options), options.seed)
     status = save_and_tell(result.design, options.output)
     print("\n".join([*result.moves, result.summary]))
     return status
