@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
 from fabricdesigner import analyze
+from fabricdesigner.generator.patching import patch
 from fabricdesigner.model.design import Ref
 from fabricdesigner.model.edits.general import delete, empty_design
 from fabricdesigner.model.edits.racks import reserve_units, set_rack_options
@@ -328,3 +329,20 @@ def test_picking_two_gpus_marks_their_paths_and_selects_nothing(pod):
     assert not pod.document.selection
     pod.key(Key.Key_Escape)
     assert not pod.view.highlights
+
+
+def test_a_route_through_panels_is_drawn_from_end_to_end(pod, catalog):
+    key = pod.design.device_links[pod.named("gpu001").id][0].id
+    pod.document.commit("Patch", patch(pod.design, catalog, [key]))
+    pod.solved()
+    pod.document.select([Ref("link", key)])
+    link = pod.design.links[key]
+    lines = [line for some in pod.view.marks.lines.values() for line in some]
+    reached = {end.toTuple() for line in lines for end in (line.p1(), line.p2())}
+    for end in (link.a, link.z):
+        rack = pod.design.racks[pod.design.devices[end.device].mount.rack]
+        assert (rack.x_mm, rack.y_mm) in reached
+    pod.tool("racks")
+    stops = [line.p2() for some in pod.view.marks.lines.values() for line in some]
+    panel = pod.design.devices[pod.design.trunks[link.via[0].trunk].a_panel]
+    assert any(map(pod.view.wall.device_boxes(panel)[0].contains, stops))
