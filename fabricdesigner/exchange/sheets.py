@@ -316,7 +316,7 @@ BOM = Sheet(
         Column("Discount", "percent"),
         Column("Unit price", "money"),
         Column("Total", "money"),
-        Column("Currency"),
+        Column("Currency", "index"),
         Column("Marks", "prose", starts_group=True),
         Column("Order code"),
         Column("Source", "prose"),

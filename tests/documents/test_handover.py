@@ -256,7 +256,7 @@ def test_the_bill_is_in_the_designs_currency_and_the_installers_copy_has_none(pa
 @pytest.mark.parametrize("port", ["1.1", "OSFP4P1+OSFP4P2", "swp33s0+swp33s1"])
 def test_a_label_of_25_by_12_mm_keeps_every_letter_at_5_pt(port):
     lines = ("C000123/2 B0001", f"East.AB12-40:{port}", f"East.AB14-03:{port}")
-    texts = face_shapes(Label("cable", "", "", lines, "detail"), Rect(0, 0, 25, 12), qr=False)
+    texts = face_shapes(Label("cable", "", "", lines, ""), Rect(0, 0, 25, 12), qr=False)
     assert "".join(text.text for text in texts) == "".join(lines)
     for text in texts:
         assert text.size >= 5 * PT_MM

@@ -13,7 +13,7 @@ from fabricdesigner.drawing.shapes import Rect, Shape, Text
 LEAST_MM = 1.8  # 5 pt
 LEAST_QR_FACE_MM = (34, 11)
 _LARGEST_MM, _LARGEST_NAME_MM = 5.0, 12.0
-_LEADING = 1.17
+_LEADING, _TIGHT_LEADING = 1.17, 1.05
 _QUIET_MODULES = 2
 _BREAKS = re.compile(r"(?<=[:+ ])")
 
@@ -29,10 +29,12 @@ def face_shapes(label: Label, face: Rect, qr: bool) -> list[Shape]:
         )
         area = area._replace(width=area.width - side)
     lines = _lines(label, area)
-    y = area.y + (area.height - sum(size * _LEADING for _, size, _ in lines)) / 2
+    tall = sum(size for _, size, _ in lines)
+    leading = min(_LEADING, area.height / tall)
+    y = area.y + (area.height - tall * leading) / 2
     for text, size, bold in lines:
-        shapes.append(Text(area.x, y + size * _LEADING / 2, text, size, "text", bold=bold))
-        y += size * _LEADING
+        shapes.append(Text(area.x, y + size * leading / 2, text, size, "text", bold=bold))
+        y += size * leading
     return shapes
 
 
@@ -58,7 +60,7 @@ def _lines(label: Label, area: Rect) -> list[tuple[str, float, bool]]:
 
 
 def _broken(texts: list[tuple[str, bool]], area: Rect) -> list[tuple[str, float, bool]]:
-    room = max(int(area.height / (LEAST_MM * _LEADING)), len(texts))
+    room = max(int(area.height / (LEAST_MM * _TIGHT_LEADING)), len(texts))
     pieces = [list(_wrapped(text, bold, area.width)) for text, bold in texts]
     while sum(map(len, pieces)) > room:
         longest = max(pieces, key=len)

@@ -29,8 +29,8 @@ def column_widths(columns: tuple[Column, ...], values: list[set[Value]], wrap: b
     """As wide as the widest cell. Prose that may wrap shares what is left of the page."""
     wanted = [
         max(
-            _widest(own - {None}, column.kind) + column.starts_group,
-            max(map(len, column.header.split()), default=0) + 2,
+            _widest(own - {None}, column.kind) + 1.5 * column.starts_group,
+            max(map(len, column.header.split()), default=0) + 2.5 + column.starts_group,
             column.least_width,
             4.5,
         )
@@ -71,6 +71,8 @@ def _widest(values: set[Value], kind: Kind) -> float:
 def _text_width(text: str) -> float:
     east_asian = "\u2e80"
     return sum(
-        2 if letter >= east_asian else _LETTERS.get(letter, 1.1 if letter.isupper() else 0.92)
+        2
+        if letter >= east_asian
+        else _LETTERS.get(letter, 1.1 if letter.isupper() else 1 if letter.isdigit() else 0.92)
         for letter in text
     )

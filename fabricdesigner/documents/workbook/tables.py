@@ -102,7 +102,7 @@ def _header(page: Worksheet, column: Column) -> Cell:
     """At the top of a tall row, it stays clear of its filter button."""
     header = _dressed(page, column, column.header, True, "outline")
     header.font, header.fill = font(bold=True), fill("rack.frame")
-    header.number_format = TEXT_FORMAT
+    header.number_format = TEXT_FORMAT + _PAD * (_KINDS[column.kind][1] == "right")
     return header
 
 
@@ -118,7 +118,7 @@ def _styled(
             if value not in cells:
                 cells[value] = cell(page, None if value == "" else value, like=model)
         lines = [
-            wrapped_lines(str(row[at]), widths[at] - columns[at].starts_group)
+            wrapped_lines(str(row[at]), widths[at] - 1.5 * columns[at].starts_group)
             for at in compress(range(len(row)), wraps)
         ]
         if max(lines, default=1) > 1:

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QPushButton,
+    QSizePolicy,
     QSpinBox,
     QWidget,
 )
@@ -181,6 +182,7 @@ class Choices(QWidget):
     def _combo(self, titles: dict[str, str], current: str = "") -> QComboBox:
         combo = QComboBox(minimumContentsLength=12, maxVisibleItems=20)
         combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        combo.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         _fill(combo, titles, current)
         combo.currentIndexChanged.connect(self.changed)
         return combo

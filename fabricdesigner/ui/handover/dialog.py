@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QComboBox, QToolButton
 
 from fabricdesigner.basics.errors import FabricError
@@ -44,6 +44,7 @@ class ExportDialog(Dialog):
         body = row(column(self.choices, None), right, margin=12, gap=16)
         body.setStretch(1, 1)
         self.set_body(body)
+        self.resize(QSize(1240, 680).boundedTo(self.screen().availableSize() * 0.92))
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settling.timeout.connect(self._refresh)
         self.choices.changed.connect(self._change)
