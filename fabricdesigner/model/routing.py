@@ -162,7 +162,8 @@ class TrayMap:
     def _runs(self, walk: list[Junction]) -> tuple[tuple[Run, ...], int, list[Point]]:
         """Also the levels of the tallest stack on the way, and where the way changes tray."""
         runs: list[Run] = []
-        levels, turns, before = 1, [], None
+        turns: list[Point] = []
+        levels, before = 1, None
         for piece, junctions in groupby(walk, key=itemgetter(0)):
             first, *rest = junctions
             last, tray = rest[-1] if rest else first, self._pieces[piece].tray
