@@ -197,7 +197,7 @@ def test_the_bom_is_the_sum_of_the_rows(book, catalog):
         assert row["Total"] == pytest.approx((row["Quantity"] + row["Spares"]) * row["Unit price"])
     summary = {label: values[0] for label, values in book["Summary"].items() if values}
     cost = sum(row["Total"] or 0 for row in book["BOM"])
-    assert summary["Cost of priced lines, with spares"] == pytest.approx(cost)
+    assert summary["Total"] == pytest.approx(cost)
     assert summary["BOM lines with no price"] == len(book["BOM"]) - len(priced)
     assert summary["Cables"] == len(parts)
     assert summary["Modules"] == len(book["Modules"])
