@@ -198,7 +198,7 @@ def test_the_bom_is_the_sum_of_the_rows(book, catalog):
     summary = {label: values[0] for label, values in book["Summary"].items() if values}
     cost = sum(row["Total"] or 0 for row in book["BOM"])
     assert summary["Total"] == pytest.approx(cost)
-    assert summary["BOM lines with no price"] == len(book["BOM"]) - len(priced)
+    assert book["Summary"]["Total"][2] == len(book["BOM"]) - len(priced)
     assert summary["Cables"] == len(parts)
     assert summary["Modules"] == len(book["Modules"])
     assert summary["Links"] == len(book["Links"])

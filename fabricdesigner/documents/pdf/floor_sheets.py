@@ -67,7 +67,7 @@ def floor_sheets(handover: Handover) -> list[Sheet]:
         Sheet(
             key,
             SECTION,
-            f"Floor plan: part with {min(racks, key=lambda rack: rack.id).name}",
+            f"Floor plan: part {key}",
             named,
             partial(floor.draw, view=_centred(area, named), racks=racks),
         )
