@@ -149,3 +149,8 @@ def test_feeds_carry_a_rack_with_their_spares_down(design, feeds, severity):
         if one.rule == "rack-feeds"
     ]
     assert found == ([severity] if severity else [])
+
+
+def test_a_list_of_discounts_alone_is_taken(design, catalog):
+    result = pricing.import_prices(design, catalog, {}, {"MMA4Z00-NS": 0.25})
+    assert (result.matched, lines(result.design)["MMA4Z00-NS"].unit_price) == (1, 900)

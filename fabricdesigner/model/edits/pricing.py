@@ -64,17 +64,17 @@ def import_prices(
     matched = {
         known[key]: price for name, price in prices.items() if (key := _plain(name)) in known
     }
-    if not matched:
-        raise FabricError("no line of the list names a part number or order code in the catalog")
     off = {known[key]: off for name, off in discounts.items() if (key := _plain(name)) in known}
+    if not matched and not off:
+        raise FabricError("no line of the list names a part number or order code in the catalog")
     pricing = replace(
         old,
         prices=old.prices | matched,
         discounts=old.discounts | off,
         per_usd=per_usd or old.per_usd,
     )
-    unknown = [name for name in prices if _plain(name) not in known]
-    return Imported(set_pricing(design, pricing), len(matched), unknown)
+    unknown = [name for name in {**prices, **discounts} if _plain(name) not in known]
+    return Imported(set_pricing(design, pricing), len(matched | off), unknown)
 
 
 def _converted(pricing: Pricing, currency: str, per_usd: float) -> Pricing:
