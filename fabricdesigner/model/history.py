@@ -38,8 +38,20 @@ class History:
     def redo_label(self) -> str | None:
         return self._steps[self._at + 1].label if self._at + 1 < len(self._steps) else None
 
+    @property
+    def labels(self) -> list[str]:
+        return [step.label for step in self._steps]
+
+    @property
+    def at(self) -> int:
+        """The present step's place in `labels`."""
+        return self._at
+
     def mark_saved(self) -> None:
         self._saved = self._steps[self._at].serial
+
+    def mark_unsaved(self) -> None:
+        self._saved = -1
 
     def push(self, design: Design, label: str) -> None:
         """Record an edit. One that changed nothing leaves no step."""
@@ -52,13 +64,13 @@ class History:
 
     def undo(self) -> None:
         if self.undo_label is not None:
-            self._go(self._at - 1)
+            self.go_to(self._at - 1)
 
     def redo(self) -> None:
         if self.redo_label is not None:
-            self._go(self._at + 1)
+            self.go_to(self._at + 1)
 
-    def _go(self, to: int) -> None:
+    def go_to(self, to: int) -> None:
         # An id may already be on a printed label, so undo never hands it out again.
         left, step = self.design, self._steps[to]
         ahead = {

@@ -23,24 +23,6 @@ class Figures(NamedTuple):
     analysis: Analysis
 
 
-class Steps(History):
-    """A history that can be listed, and entered at any step."""
-
-    @property
-    def labels(self) -> list[str]:
-        return [step.label for step in self._steps]
-
-    @property
-    def at(self) -> int:
-        return self._at
-
-    def go_to(self, step: int) -> None:
-        self._go(step)
-
-    def mark_unsaved(self) -> None:
-        self._saved = -1
-
-
 class Document(QObject):
     loaded = Signal()  # another design altogether; `changed` comes first
     changed = Signal()
@@ -56,7 +38,7 @@ class Document(QObject):
     def __init__(self, catalog: Catalog, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.catalog = catalog
-        self.history = Steps(empty_design(catalog))
+        self.history = History(empty_design(catalog))
         self.path: Path | None = None
         self.selection: frozenset[Ref] = frozenset()
         self.figures: Figures | None = None
@@ -76,7 +58,7 @@ class Document(QObject):
         return self.design.catalog.adding(self.catalog)
 
     def load(self, design: Design, path: Path | None = None, saved: bool = True) -> None:
-        self.history, self.path, self.figures = Steps(design, saved), path, None
+        self.history, self.path, self.figures = History(design, saved), path, None
         self.selection = frozenset()
         self._announce()
         self.loaded.emit()

@@ -16,6 +16,7 @@ from fabricdesigner.generator.outline import Outline, outline
 from fabricdesigner.generator.place_into import place_into
 from fabricdesigner.generator.update import update
 from fabricdesigner.model.blueprint import NETWORK_NAMES, Blueprint
+from fabricdesigner.model.edits.revisions import consent_needed
 from fabricdesigner.storage.blueprints import as_toml_table, blueprint_from
 from fabricdesigner.ui import prompts
 from fabricdesigner.ui.dialogs.blueprint_fields import blueprint_tabs
@@ -145,9 +146,11 @@ class EditBlueprintDialog(BlueprintDialog):
     def carry_out(self) -> bool:
         with waiting():
             change = update(self._document.design, self.blueprint(), self._document.catalog)
-        if change.moved:
-            moved = f"{counted(change.moved, 'link')} must move or go."
-            question = f"{moved}\n\n{sentence(change.summary)}"
+        warnings = [f"{counted(change.moved, 'link')} must move or go."] * bool(change.moved)
+        if issued := consent_needed(self._document.design, change.design):
+            warnings.append(issued)
+        if warnings:
+            question = "\n\n".join((*warnings, sentence(change.summary)))
             if not prompts.ask(self, "Edit blueprint", question, ["Update the design"]):
                 return False
         self._document.commit("Edit blueprint", change.design)

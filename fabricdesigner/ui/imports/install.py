@@ -74,6 +74,6 @@ def _types(frame: Frame) -> None:
     except FabricError as error:
         prompts.complain(frame.window, "Cannot import", str(error))
         return
+    document.catalog_changed.emit()
     told = f"Added {counted(len(added.keys), 'type')} to {added.path}: {listed(added.keys)}."
-    told += " The palette shows them from the next start."
     prompts.inform(frame.window, "Device types", "\n".join([told, *added.notes[:8]]))
