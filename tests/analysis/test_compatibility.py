@@ -85,7 +85,8 @@ class Lab(Bench):
             via.append(Passage(self.design.next_id, 0))
             self.edit(trunks.add_trunk, family, near, far)
         link = self.link((leaf, "1"), (self.device(rack, "qm9700", 48, "spine"), "1"))
-        self.edit(trunks.route_through, link, via)
+        patched = replace(self.design.links[link], via=tuple(via))
+        self.design = replace(self.design, links=self.design.links | {link: patched})
         return link
 
 

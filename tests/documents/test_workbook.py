@@ -6,7 +6,8 @@ from fabricdesigner import export
 from fabricdesigner.documents.export import write_documents
 from fabricdesigner.documents.workbook import tables
 from fabricdesigner.generator.outline import sizing_steps
-from fabricdesigner.model.edits.general import empty_design, set_price
+from fabricdesigner.model.edits.general import empty_design
+from fabricdesigner.model.edits.pricing import set_list_price
 from fabricdesigner.model.edits.racks import move_racks
 from tests.documents.reading import read_workbook
 
@@ -73,7 +74,7 @@ def test_text_stays_text(pair, path, typed, read, most_styled, monkeypatch):
 
 
 def test_cautions_travel_with_parts(pair, catalog, path):
-    export(set_price(pair, "MQM9700-NS2F", 25_000), path)
+    export(set_list_price(pair, "MQM9700-NS2F", 25_000), path)
     book = read_workbook(path)
     bom = {row["Part"]: row for row in book["BOM"]}
     rack, switch = bom["GENERIC-RACK-48U-800"], bom["MQM9700-NS2F"]

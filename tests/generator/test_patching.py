@@ -6,8 +6,7 @@ from fabricdesigner import FabricError, analyze
 from fabricdesigner.analysis.pieces import length_pieces
 from fabricdesigner.analysis.structured import panel_ports, trace_lanes
 from fabricdesigner.generator.patching import patch
-from fabricdesigner.model.design import Passage
-from fabricdesigner.model.edits import racks, trunks
+from fabricdesigner.model.edits import racks
 from fabricdesigner.model.integrity import check_design
 from fabricdesigner.storage.fabric_file import dumps, loads
 from tests.helpers import cluster, named, without
@@ -105,12 +104,7 @@ def test_deleting_a_panel_leaves_its_links_running_directly(design, catalog):
     assert (plain.trunks, plain.links) == ({}, design.links)
 
 
-def test_a_taken_position_and_links_within_a_rack_are_refused(design, catalog):
-    patched = patch(design, catalog, uplinks(design, "leaf01"))
-    with pytest.raises(FabricError, match="already passes position 1 of T0001"):
-        trunks.route_through(
-            patched, uplinks(design, "leaf02")[0], [Passage(min(patched.trunks), 0)]
-        )
+def test_links_within_a_rack_are_refused(catalog):
     small = cluster("dgx-h100", 1, "qm9700")
     with pytest.raises(FabricError, match="between two racks"):
         patch(small, catalog, small.links)

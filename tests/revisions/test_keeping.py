@@ -9,7 +9,8 @@ from fabricdesigner import FabricError, analyze
 from fabricdesigner.analysis.schedule.snapshot import snapshot
 from fabricdesigner.model.cable_ids import cable_id, ids_in, runs_of
 from fabricdesigner.model.design import Pin
-from fabricdesigner.model.edits import devices, general, links
+from fabricdesigner.model.edits import devices, links
+from fabricdesigner.model.edits.pricing import set_list_price
 from fabricdesigner.model.edits.revisions import set_progress
 from fabricdesigner.model.revisions import (
     current_revision,
@@ -100,7 +101,7 @@ def test_only_what_installers_would_notice_counts_as_a_change():
 
     assert current_revision(pod()) is None
     assert not is_changed(devices.lock_devices(design, list(design.devices), True))
-    assert not is_changed(general.set_price(design, "MMA4Z00-NS", 1))
+    assert not is_changed(set_list_price(design, "MMA4Z00-NS", 1))
     assert not is_changed(set_progress(design, ["C000001"], "pulled"))
     assert not is_changed(replace(design, cabling=replace(design.cabling, objective="power")))
     assert is_changed(moved(design, "A01", south_mm=-100))

@@ -9,6 +9,7 @@ from fabricdesigner.documents.pdf.sheet import rack_number
 from fabricdesigner.exchange.progress import read_progress
 from fabricdesigner.model.design import Ref
 from fabricdesigner.model.edits import general
+from fabricdesigner.model.edits.pricing import set_list_price
 from fabricdesigner.model.edits.revisions import set_progress
 from fabricdesigner.studies.diff.compare import Baseline
 from fabricdesigner.studies.diff.issuing import Heading
@@ -66,7 +67,7 @@ def test_the_sheet_of_a_rack_that_goes_is_withdrawn(first, tmp_path):
 
 
 def test_ticks_prices_and_a_new_letter_withdraw_no_page(first, tmp_path):
-    design = general.set_price(set_progress(first, ["C000001"], "tested"), "MMA4Z00-NS", 1)
+    design = set_list_price(set_progress(first, ["C000001"], "tested"), "MMA4Z00-NS", 1)
     assert pack(issued(design), tmp_path)[1] == {}
 
 

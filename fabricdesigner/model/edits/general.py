@@ -30,18 +30,6 @@ def set_floor(design: Design, floor: Floor) -> Design:
     return design if floor == design.floor else replace(design, floor=floor)
 
 
-def set_price(design: Design, part: str, price_usd: float | None) -> Design:
-    """The user's own price for a part number or a family's key; None returns to the catalog's."""
-    prices = {name: price for name, price in design.catalog.prices.items() if name != part}
-    if price_usd is not None:
-        if not 0 <= price_usd <= 1e9:
-            raise FabricError("a price must be between 0 and 1,000,000,000")
-        prices[part] = price_usd
-    if prices == design.catalog.prices:
-        return design
-    return replace(design, catalog=replace(design.catalog, prices=prices))
-
-
 def waive(design: Design, key: str, note: str) -> Design:
     """Accept the finding with this key, for the reason in the note."""
     if not note.strip():

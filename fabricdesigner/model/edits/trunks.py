@@ -1,11 +1,11 @@
 """Structured cabling: trunks between panels, and the links that pass them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import FabricError
-from fabricdesigner.model.design import Design, Passage, Trunk, link_label, trunk_label
+from fabricdesigner.model.design import Design, Trunk
 
 
 def add_trunk(design: Design, family: str, a_panel: int, z_panel: int) -> Design:
@@ -44,32 +44,6 @@ def free_ports(design: Design, panel: int, count: int) -> int | None:
         if first + count > start:
             first = stop
     return first if first + count <= len(design.device_type(panel).cages) else None
-
-
-def route_through(design: Design, link_id: int, via: Sequence[Passage]) -> Design:
-    """Send a link through these positions, in order from its end A.
-
-    Two links may share a position only if they share a cage, as the legs of a splitter do.
-    """
-    link = design.links[link_id]
-    if len({passage.trunk for passage in via}) < len(via):
-        raise FabricError("a link cannot pass one trunk twice")
-    for passage in via:
-        trunk = design.trunks[passage.trunk]
-        where = f"position {passage.position + 1} of {trunk_label(trunk)}"
-        if not 0 <= passage.position < design.catalog.trunks[trunk.family].positions:
-            raise FabricError(f"there is no {where}")
-        for other in design.links.values():
-            uses = any(
-                (one.trunk, one.position) == (trunk.id, passage.position) for one in other.via
-            )
-            if (
-                uses
-                and other is not link
-                and (other.z.device, other.z.cage) != (link.z.device, link.z.cage)
-            ):
-                raise FabricError(f"{link_label(other.id)} already passes {where}")
-    return replace(design, links=design.links | {link_id: replace(link, via=tuple(via))})
 
 
 def run_directly(design: Design, link_ids: Collection[int]) -> Design:

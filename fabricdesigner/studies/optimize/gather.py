@@ -51,7 +51,7 @@ def _groups(design: Design, movable: list[int]) -> list[list[int]]:
 
 class _Gathering:
     def __init__(self, design: Design, movable: list[int]) -> None:
-        self._before, self._movable = design, movable
+        self._before = design
         self._racks = network_racks(design, movable)
         self._rolling = [key for key in self._racks if can_roll(design, key, movable)]
         inside = set(self._racks)
