@@ -36,7 +36,7 @@ def write_documents(
     for target in files:
         check_closed(target)
     steps = shares(progress or silent, [1] * len(files))
-    with _made(folder), replacing(list(files)) as drafts:
+    with made_folder(folder), replacing(list(files)) as drafts:
         for (target, write), draft, step in zip(files.items(), drafts, steps, strict=True):
             step(0, f"Writing {target.name}")
             write(handover, draft, step)
@@ -97,7 +97,7 @@ def plan(path: PathLike, format: str | None) -> tuple[Path | None, dict[Path, Wr
 
 
 @contextmanager
-def _made(folder: Path | None) -> Iterator[None]:
+def made_folder(folder: Path | None) -> Iterator[None]:
     """Create the folder if it is missing, and take it away again if the export fails."""
     if folder is None or os.path.isdir(folder):  # noqa: PTH112
         yield

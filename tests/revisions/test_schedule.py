@@ -118,7 +118,8 @@ def test_a_cord_between_panels():
     link = bench.link((ends[0], "1"), (ends[1], "1"))
     bench.edit(trunks.add_trunk, family, *panels[:2])
     bench.edit(trunks.add_trunk, family, *panels[2:])
-    bench.edit(trunks.route_through, link, [Passage(key, 0) for key in bench.design.trunks])
+    via = tuple(Passage(key, 0) for key in bench.design.trunks)
+    bench.design = replace(bench.design, links={link: replace(bench.design.links[link], via=via)})
     rows = {leg.cable: leg for leg in legs(bench.design)}
     assert set(rows) == {"C000001-A", "C000001-X1", "C000001-Z", "T0001", "T0002"}
     between = rows["C000001-X1"]

@@ -12,7 +12,7 @@ from fabricdesigner.basics.files import PathLike, replacing
 from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.documents.changes.sheets import notice, sheet_changes
 from fabricdesigner.documents.changes.workbook import write_changes_book
-from fabricdesigner.documents.export import _made, check_closed
+from fabricdesigner.documents.export import check_closed, made_folder
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.labels.pages import write_labels
 from fabricdesigner.documents.options import LABEL_KINDS, USUAL, Options
@@ -47,7 +47,7 @@ def write_changes(
     )
     handover = Handover(design, analysis, looks)
     if os.path.isdir(target) or written.endswith(("/", os.sep)) or not target.suffix:  # noqa: PTH112
-        with _made(target):
+        with made_folder(target):
             return _write_pack(handover, baseline, changes, target, progress)
     if target.suffix.casefold() != ".xlsx":
         raise FabricError("changes go to an .xlsx workbook or to a folder", file=written)

@@ -60,7 +60,7 @@ class Choices(QWidget):
         self._form, self._rows = QFormLayout(self), list[tuple[int, tuple[str, ...]]]()
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setVerticalSpacing(5)
-        was = _remembered()
+        was = remembered_choices()
         titles = {SET: "Hand-over set"} | {key: kind.title for key, kind in FORMATS.items()}
         self.what = self._combo({k: titles[k] for k in (("pdf", "labels") if printing else titles)})
         self._add("&What", self.what, *titles)
@@ -230,7 +230,7 @@ def _fill(combo: QComboBox, titles: dict[str, str], current: str) -> None:
     combo.setCurrentIndex(max(combo.findData(current), 0))
 
 
-def _remembered() -> Options:
+def remembered_choices() -> Options:
     try:
         return msgspec.convert(preferences.get(_REMEMBERED, {}), Options)
     except msgspec.ValidationError:

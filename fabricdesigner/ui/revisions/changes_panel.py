@@ -14,7 +14,7 @@ from fabricdesigner.ui import prompts
 from fabricdesigner.ui.canvas.marks import markings
 from fabricdesigner.ui.document import Figures
 from fabricdesigner.ui.frame import Frame
-from fabricdesigner.ui.handover.choices import _remembered
+from fabricdesigner.ui.handover.choices import remembered_choices
 from fabricdesigner.ui.revisions import tasks
 from fabricdesigner.ui.revisions.change_marks import Finder
 from fabricdesigner.ui.revisions.progress import folder
@@ -218,7 +218,7 @@ class ChangesPanel(Panel):
                 self._document.design,
                 *since,
                 path,
-                _remembered(),
+                remembered_choices(),
             )
             job.done.connect(
                 lambda paths: self._document.told.emit(
