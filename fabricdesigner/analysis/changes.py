@@ -1,17 +1,20 @@
 """Which cables an edit changes."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
+from typing import Literal, NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from fabricdesigner.analysis.cables import Cables
+from fabricdesigner.analysis.columns import Column, column, rows_of
 from fabricdesigner.analysis.link_table import LinkTable
-from fabricdesigner.analysis.result import LinkColumns, Part
+from fabricdesigner.analysis.result import Analysis, LinkColumns, Part
 from fabricdesigner.analysis.router import Router
 from fabricdesigner.model.design import Design, Link
 
 Solved = tuple[LinkColumns, list[Part]]
+How = Literal["added", "removed", "replugged", "another part", "another length"]
 
 
 class Change(NamedTuple):
@@ -31,25 +34,62 @@ class Change(NamedTuple):
 def changes(before: Solved, after: Solved) -> list[Change]:
     """Of the links that both have."""
     (old, old_parts), (new, new_parts) = before, after
-    # The empty name comes last, where the index NONE finds it.
-    was, now = ([*(part.number for part in parts), ""] for parts in (old_parts, new_parts))
-    rows: Collection[int | None] = range(len(new.ids))
-    if old.ids != new.ids:
-        rows = list(map(dict(zip(old.ids, range(len(old.ids)), strict=True)).get, new.ids))
-    old_mm, old_part, old_a, old_z = old.routed_mm, old.part, old.module_a, old.module_z
-    columns = zip(
-        rows, new.ids, new.cable, new.routed_mm, new.part, new.module_a, new.module_z, strict=True
-    )
+    was, now = _numbers(old_parts), _numbers(new_parts)
     return [
-        Change(link, cable, old_mm[row], mm, was[old_part[row]], now[part], modules)
-        for row, link, cable, mm, part, a, z in columns
-        if row is not None
-        and (
-            (modules := was[old_a[row]] != now[a] or was[old_z[row]] != now[z])
-            or old_mm[row] != mm
-            or was[old_part[row]] != now[part]
+        Change(
+            new.ids[row],
+            new.cable[row],
+            old.routed_mm[old_row],
+            new.routed_mm[row],
+            was[old.part[old_row]],
+            now[new.part[row]],
+            bool(modules),
         )
+        for old_row, row, _, modules in _differing(before, after)
     ]
+
+
+def link_changes(old: Design, was: Analysis, new: Design, now: Analysis) -> dict[int, How]:
+    """By link id, with the weightiest change of each."""
+    found: dict[int, How] = {
+        now.links.ids[row]: "another part" if part or modules else "another length"
+        for _, row, part, modules in _differing((was.links, was.parts), (now.links, now.parts))
+    }
+    if old.links is not new.links:
+        for key, link in new.links.items():
+            if (earlier := old.links.get(key)) is None:
+                found[key] = "added"
+            elif earlier is not link and {earlier.a, earlier.z} != {link.a, link.z}:
+                found[key] = "replugged"
+        found |= dict.fromkeys(old.links.keys() - new.links.keys(), "removed")
+    return found
+
+
+def _numbers(parts: list[Part]) -> list[str]:
+    """The empty name comes last, where the index NONE finds it."""
+    return [*(part.number for part in parts), ""]
+
+
+def _differing(before: Solved, after: Solved) -> Iterable[tuple[int, ...]]:
+    """A changed link's old and new row, whether its part differs, and whether a module does."""
+    (old, old_parts), (new, new_parts) = before, after
+    old_rows = rows = np.arange(len(new.ids))
+    if old.ids != new.ids:
+        _, old_rows, rows = np.intersect1d(column(old.ids), column(new.ids), True, True)
+    names = {number: at for at, number in enumerate(_numbers(new_parts))}
+    was, now = (column(names.get(n, -1) for n in _numbers(one)) for one in (old_parts, new_parts))
+    same_parts = np.array_equal(was, now)
+
+    def differs(name: str, of_parts: bool = True) -> Column:
+        one, other = getattr(old, name), getattr(new, name)
+        if old_rows is rows and (same_parts or not of_parts) and one == other:
+            return np.zeros_like(rows)
+        one, other = column(one)[old_rows], column(other)[rows]
+        return np.where(was[one] != now[other] if of_parts else one != other, 1, 0)
+
+    part, modules = differs("part"), differs("module_a") | differs("module_z")
+    at = np.flatnonzero(differs("routed_mm", of_parts=False) | part | modules)
+    return rows_of(old_rows[at], rows[at], part[at], modules[at])
 
 
 def affected(design: Design, devices: Collection[int]) -> Design:

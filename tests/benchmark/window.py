@@ -1,8 +1,10 @@
-"""How quickly the window paints and edits, and how long it ever stalls while solving."""
+"""How quickly the window paints and edits, and how long it ever stalls while solving or exporting."""
 
 import os
 from itertools import pairwise
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from time import perf_counter
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -10,6 +12,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from PySide6.QtCore import QPointF, Qt, QTimer
 
 from fabricdesigner import read_catalog
+from fabricdesigner.jobs.messages import Written
 from fabricdesigner.model.design import Ref
 from fabricdesigner.model.edits.general import delete
 from fabricdesigner.model.edits.racks import move_racks
@@ -36,9 +39,10 @@ def measure(design, clock=perf_counter) -> dict[str, float]:
             times |= _in_view(window, name, view, clock)
         window.workspace.show_view(window.workspace.floor)
         app.processEvents()
-        return times | _solving(window, clock)
+        return times | _solving(window, clock) | _exporting(window, clock)
     finally:
         window.solver.close()
+        window.exporter.background.close()
         window.hide()
         window.deleteLater()
 
@@ -91,16 +95,33 @@ def _solving(window, clock):
     start = clock()
     window.document.edit("Move", lambda d: move_racks(d, {rack.id: (rack.x_mm - 2000, rack.y_mm)}))
     window.workspace.view.viewport().repaint()
+    return {
+        "moving a rack, until it shows": 1000 * (clock() - start),
+        "longest event-loop gap while solving": _longest_gap(lambda: _solved(window), clock),
+    }
+
+
+def _exporting(window, clock):
+    replies = []
+    window.exporter.finished.connect(replies.append)
+
+    def export():
+        with TemporaryDirectory() as folder:
+            window.exporter.start(Path(folder) / "cables.csv", "csv")
+            wait_until(lambda: replies, "exporting")
+        assert isinstance(replies[0], Written), replies[0]
+
+    return {"longest event-loop gap while exporting": _longest_gap(export, clock)}
+
+
+def _longest_gap(work, clock):
     ticks = [clock()]
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(clock()))
     timer.start()
-    _solved(window)
-    # The gaps in which the panels take in the new figures count too.
+    work()
+    # The gaps in which the panels take in the result count too.
     arrived = len(ticks)
-    wait_until(lambda: len(ticks) > arrived + 80, "painting")
+    wait_until(lambda: len(ticks) > arrived + 300, "painting")
     timer.stop()
-    return {
-        "moving a rack, until it shows": 1000 * (ticks[0] - start),
-        "longest event-loop gap while solving": 1000 * max(b - a for a, b in pairwise(ticks)),
-    }
+    return 1000 * max(b - a for a, b in pairwise(ticks))

@@ -52,35 +52,56 @@ class Tiles(Layer, Generic[Key]):
         self.unfinished = False
         self._make = make
         self._tiles: dict[Key, Tile] = {}
+        self._edges: list[tuple[Key, float, float, float, float]] = []  # quicker than asking Qt
         self._plain: dict[Key, Picture] = {}
         self._detailed: dict[tuple[Key, int], Picture] = {}
         self._last: dict[Key, Picture] = {}
         self._overview: Picture | None = None
+        self._outdated: Picture | None = None  # the last overview, if only its colours are wrong
 
     def arrange(self, tiles: dict[Key, Tile], afresh: bool = False) -> None:
         kept = {key for key, tile in tiles.items() if self._tiles.get(key) == tile}
         self._last = {key: one for key, one in self._last.items() if key in kept}
-        if afresh or not len(kept) == len(tiles) == len(self._tiles):
-            self._overview = None
+        if not len(kept) == len(tiles) == len(self._tiles):
+            self._overview = self._outdated = None
+        elif afresh:
+            self._overview, self._outdated = None, self._overview or self._outdated
         self._plain = {key: one for key, one in self._plain.items() if key in kept and not afresh}
         self._tiles, self._detailed = tiles, {}
+        self._edges = [(key, *_edges(tile.box)) for key, tile in tiles.items()]
 
     def detail(self, scale: float) -> int:
         return sum(scale >= least for least in self.details)
 
     def draw(self, painter: QPainter, scale: float, seen: QRectF) -> None:
         detail, self.unfinished = self.detail(scale), False
-        visible = [key for key, tile in self._tiles.items() if seen.intersects(tile.box)]
+        x1, y1, x2, y2 = _edges(seen)
+        visible = [
+            key
+            for key, left, top, right, bottom in self._edges
+            if left < x2 and right > x1 and top < y2 and bottom > y1
+        ]
         if detail == 0 and len(visible) > max(_MANY_TILES, len(self._tiles) / 4):
-            if self._overview is None:
-                self._overview = Picture.joined(map(self._plainest, self._tiles))
-            self._overview.paint(painter, scale, seen)
-            return
-        pictures = self._in_detail(visible, detail) if detail else map(self._plainest, visible)
+            pictures = [self._whole()]
+        elif detail:
+            pictures = self._in_detail(visible, detail)
+        else:
+            pictures = [self._plainest(key) for key in visible]
         for picture in pictures:
             picture.paint(painter, scale, seen)
         if self.unfinished:
             QTimer.singleShot(0, self.scene(), self.scene().update)
+
+    def _whole(self) -> Picture:
+        if self._overview is None:
+            until = thread_time() + _DRAWING_S
+            for key in self._tiles.keys() - self._plain.keys():
+                self._plainest(key)
+                if self._outdated and thread_time() > until:
+                    self.unfinished = True
+                    return self._outdated
+            self._overview, self._outdated = Picture.joined(map(self._plainest, self._tiles)), None
+        return self._overview
 
     def _plainest(self, key: Key) -> Picture:
         if key not in self._plain:
@@ -99,3 +120,7 @@ class Tiles(Layer, Generic[Key]):
                 self._detailed[key, detail] = self._make(key, detail)
             self._last[key] = self._detailed[key, detail]
         return [self._last.get(key) or self._plainest(key) for key in keys]
+
+
+def _edges(box: QRectF) -> tuple[float, float, float, float]:
+    return box.left(), box.top(), box.right(), box.bottom()

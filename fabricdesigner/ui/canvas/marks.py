@@ -11,10 +11,11 @@ Every view follows, and lists what is shown in its legend.
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from fabricdesigner.drawing.shapes import Ink
-from fabricdesigner.model.design import Ref
+from fabricdesigner.model.design import Design, Ref
 from fabricdesigner.model.tray_load import Stretch
 from fabricdesigner.ui.document import Document
 
@@ -43,6 +44,7 @@ class Scheme(NamedTuple):
     key: str
     title: str
     colour: Callable[[Document], Colouring]
+    cabling_only: bool = False  # then moving things about changes no colour
 
 
 class Pick(NamedTuple):
@@ -62,12 +64,13 @@ class Markings(QObject):
         super().__init__(document)
         self._document = document
         self._colouring: Colouring | None = None
+        self._coloured = document.design
         self.highlights: dict[str, tuple[Highlight, ...]] = {}
         self.schemes: dict[str, Scheme] = {}
         self.scheme: Scheme | None = None
         self.picking: Pick | None = None
         document.loaded.connect(self.dismiss)
-        document.solved.connect(self.recolour)
+        document.solved.connect(self._solved)
 
     def highlight(self, owner: str, *highlights: Highlight) -> None:
         """These replace the owner's earlier ones; give none to clear them."""
@@ -98,10 +101,17 @@ class Markings(QObject):
         if self.scheme:
             self.colour_by(self.scheme.key)
 
+    def _solved(self) -> None:
+        was, now = self._coloured, self._document.design
+        lasting = self.scheme and self.scheme.cabling_only and was.catalog is now.catalog
+        if not (lasting and cabled_alike(was, now)):
+            self.recolour()
+
     @property
     def colouring(self) -> Colouring | None:
         if self._colouring is None and self.scheme:
             self._colouring = self.scheme.colour(self._document)
+            self._coloured = self._document.design
         return self._colouring
 
     def pick(
@@ -126,6 +136,16 @@ class Markings(QObject):
             if not pick.repeat:
                 self.stop_picking()
             pick.take(taken)
+
+
+def cabled_alike(one: Design, other: Design) -> bool:
+    """Whether two designs differ at most in where things stand."""
+    if one.links is not other.links or one.devices.keys() != other.devices.keys():
+        return False
+    return all(
+        old is new or replace(old, mount=new.mount) == new
+        for old, new in zip(one.devices.values(), other.devices.values(), strict=True)
+    )
 
 
 def markings(document: Document) -> Markings:

@@ -49,6 +49,7 @@ class Picture:
 
     def __init__(self, shapes: Iterable[Shape] = (), any_order: bool = False) -> None:
         self._batches: list[_Batch] = []
+        self._by_style: dict[_Style, _Batch] = {}  # while the order does not matter
         self._lettering = Lettering()
         self._any_order = self.smooth = any_order
         for shape in shapes:
@@ -65,8 +66,12 @@ class Picture:
 
     def _add_line(self, line: Line) -> None:
         style = _Style(None, line.stroke, 0, line.width, line.dashed)
-        xs, ys = zip(*line.points, strict=True)
-        batch = self._batch(style, min(xs), min(ys), max(xs), max(ys))
+        if self._any_order:
+            batch = self._by_style.get(style) or self._batch(style, 0, 0, 0, 0)
+            self._by_style[style] = batch
+        else:
+            xs, ys = zip(*line.points, strict=True)
+            batch = self._batch(style, min(xs), min(ys), max(xs), max(ys))
         batch.lines += [QLineF(*start, *end) for start, end in pairwise(line.points)]
 
     def _batch(self, style: _Style, left: float, top: float, right: float, bottom: float) -> _Batch:

@@ -34,15 +34,15 @@ _UNSOLVED = Colouring([])
 def by_rail(document: Document) -> Colouring:
     design = document.design
     leaves = {key: one.rails[0] for key, one in design.devices.items() if len(one.rails) == 1}
+    models = {key: design.device_type(key) for key in design.devices}
+    hosts = {key: model.rail_at for key, model in models.items() if model.nics}
     rails: dict[int, int] = {}
-    for key, links in design.device_links.items():
-        model = design.device_type(key)
-        if model.nics:
-            own = (one for one in links if one.a.device == key)
-            rails |= {one.id: model.rail_at(one.a.cage, one.a.lane) for one in own}
-        elif key in leaves:
-            own = (one for one in links if one.a.device == key)
-            rails |= {one.id: leaves[key] for one in own if model.cages[one.a.cage].bank.forwards}
+    for key, link in design.links.items():
+        end = link.a
+        if rail_at := hosts.get(end.device):
+            rails[key] = rail_at(end.cage, end.lane)
+        elif end.device in leaves and models[end.device].cages[end.cage].bank.forwards:
+            rails[key] = leaves[end.device]
     inks = {rail: rail_ink(rail) for rail in sorted({*rails.values(), *leaves.values()} - {0})}
     alike = {
         ink: [str(r) for r in inks if inks[r] == ink] for ink in list(inks.values())[:RAIL_INKS]
@@ -119,8 +119,8 @@ def by_tray_weight(document: Document) -> Colouring:
 
 
 SCHEMES = (
-    Scheme("rail", "Rail", by_rail),
-    Scheme("network", "Network", by_network),
+    Scheme("rail", "Rail", by_rail, cabling_only=True),
+    Scheme("network", "Network", by_network, cabling_only=True),
     Scheme("medium", "Medium", by_medium),
     Scheme("length", "Routed length", by_length),
     Scheme("power", "Rack power, of its limit", by_power),
@@ -131,14 +131,13 @@ SCHEMES = (
 
 def shares(design: Design, colouring: Colouring, devices: Iterable[Device]) -> Shares:
     """The inks of the devices' links in the legend's order, or else the devices' own."""
-    counts: Counter[Ink | None] = Counter()
-    own: Counter[Ink | None] = Counter()
-    for device in devices:
-        own[colouring.devices.get(device.id)] += 1
-        if colouring.links:
-            counts.update([colouring.links.get(one.id) for one in design.device_links[device.id]])
-    found = tuple((tint_ink(ink), counts[ink]) for ink, _ in colouring.legend if ink in counts)
-    return found or tuple((ink, count) for ink, count in own.items() if ink)
+    ids, links = [device.id for device in devices], colouring.links
+    if links:
+        counts = Counter([links.get(one.id) for key in ids for one in design.device_links[key]])
+        if found := [(tint_ink(ink), counts[ink]) for ink, _ in colouring.legend if ink in counts]:
+            return tuple(found)
+    own = Counter(map(colouring.devices.get, ids))
+    return tuple((ink, count) for ink, count in own.items() if ink)
 
 
 def striped(box: Rect, parts: Shares) -> list[Rect]:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QTimer, Signal
 
-from fabricdesigner.analysis.link_changes import Change, link_changes
+from fabricdesigner.analysis.changes import How, link_changes
 from fabricdesigner.ui import units
 from fabricdesigner.ui.document import Document, Figures
 from fabricdesigner.ui.panels.cables import Cables, matching_links
@@ -22,7 +22,7 @@ class Changes(Cables):
         self._latest: Figures | None = None
         self._earlier: dict[str, Figures] = {}
         self._pair: tuple[Figures, Figures] | None = None
-        self._changes: dict[int, Change] = {}
+        self._changes: dict[int, How] = {}
         self._saving = False
         super().__init__(document, "Changes")
         self.only_selected.hide()

@@ -52,6 +52,7 @@ class FloorView(Canvas):
         super().__init__(document)
         self._design = document.design
         self._boxes: dict[int, QRectF] = {}
+        self._planned: object = None
         self._bounds = _SMALLEST_ROOM
         self._faulty: set[int] | None = None
         self.trays: list[Tray] = []  # with the automatic ones
@@ -62,7 +63,9 @@ class FloorView(Canvas):
 
     def rebuild(self, design: Design, before: Design | None) -> None:
         self._design = design
-        self._boxes = {k: floor_rect(footprint(design, rack)) for k, rack in design.racks.items()}
+        if replanned := _plan(design) != self._planned:
+            self._planned = _plan(design)
+            self._boxes = {k: floor_rect(footprint(design, r)) for k, r in design.racks.items()}
         self._racks.arrange(
             {
                 k: Tile(box, (design.racks[k], design.rack_devices[k]))
@@ -70,7 +73,7 @@ class FloorView(Canvas):
             },
             afresh=before is None,
         )
-        if before is None or _plan(design) != _plan(before):
+        if replanned:
             self.trays = all_trays(design)
             self._room.picture = Picture(
                 plans.aisle_plan(design, self.trays) + plans.room_plan(design)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from msgspec.structs import replace
 from PySide6.QtCore import QLineF, QPointF, QRectF, QTimer
 
 from fabricdesigner.catalog.racks import RackType
@@ -13,6 +12,7 @@ from fabricdesigner.drawing.topology import Block, Bundle, Group, Topology
 from fabricdesigner.model.design import Design, Link, Ref, cable_label
 from fabricdesigner.ui.canvas.canvas import Canvas
 from fabricdesigner.ui.canvas.layers import Layer, Tile, Tiles
+from fabricdesigner.ui.canvas.marks import cabled_alike
 from fabricdesigner.ui.canvas.overlay import Marks, distance
 from fabricdesigner.ui.canvas.picture import Picture, to_qt
 from fabricdesigner.ui.document import Document
@@ -48,7 +48,7 @@ class TopologyView(Canvas):
 
     def rebuild(self, design: Design, before: Design | None) -> None:
         charted, self._design = self._design, design
-        if not self.chart.boxes or not _alike(charted, design):
+        if not self.chart.boxes or not cabled_alike(charted, design):
             earlier, self._earlier = self._earlier, (charted, self.chart)
             known = earlier and earlier[0] is design and earlier[1].boxes
             self.chart = earlier[1] if earlier and known else charts.layout(design)
@@ -60,11 +60,12 @@ class TopologyView(Canvas):
         blocks = self.chart.blocks
         heights = [self.chart.boxes[one.members[0]].height for one in blocks if one.folded]
         self._blocks.details = sorted({_OPEN_PX / height for height in heights})
-        self._blocks.arrange(
-            {nth: Tile(to_qt(one.frame), one.members) for nth, one in enumerate(blocks)},
-            afresh=True,
-        )
+        self._blocks.arrange(dict(enumerate(map(self._tile, blocks))), afresh=before is None)
         self._fade()
+
+    def _tile(self, block: Block) -> Tile:
+        devices = [self._design.devices[key] for key in block.members]
+        return Tile(to_qt(block.frame), (block, self.chart.boxes[block.members[0]], devices))
 
     def _roughen(self) -> None:
         """Smoothing a crowd of lines takes most of a frame, so it waits until the view is still."""
@@ -210,16 +211,6 @@ class TopologyView(Canvas):
         if isinstance(model, RackType):
             return AppendRack(self.document, model)
         return RackAndWire(self.document, model)
-
-
-def _alike(one: Design, other: Design) -> bool:
-    """Whether two designs differ at most in where things stand."""
-    if one.links is not other.links or one.devices.keys() != other.devices.keys():
-        return False
-    return all(
-        old is new or replace(old, mount=new.mount) == new
-        for old, new in zip(one.devices.values(), other.devices.values(), strict=True)
-    )
 
 
 def _line(bundle: Bundle) -> QLineF:
