@@ -17,26 +17,28 @@ def part(name):
     return import_module(f"tests.benchmark.{name}")
 
 
-def window(nodes, switch):
+def on_design(name, nodes, switch):
     from tests.helpers import cluster
 
-    return part("window").measure(cluster("dgx-h100", nodes, switch))
+    return part(name).measure(cluster("dgx-h100", nodes, switch))
 
 
 PARTS = {
     "2048": lambda: (
-        part("core").measure(*SMALL) | part("core").measure_exports(*SMALL) | window(*SMALL)
+        part("core").measure(*SMALL)
+        | part("core").measure_exports(*SMALL)
+        | on_design("window", *SMALL)
     ),
     "16384": lambda: part("core").measure(*LARGE),
-    "window": lambda: window(*LARGE),
-    "documents": lambda: part("documents").measure(),
+    "window": lambda: on_design("window", *LARGE),
+    "documents": lambda: on_design("documents", *LARGE),
     "revisions": lambda: part("revisions").measure(),
     "verify": lambda: part("verify").measure(),
     "studies": lambda: part("studies").measure(),
     "optimize": lambda: part("core").measure_optimize(),
     "startup": lambda: part("startup").measure(),
     "131072": lambda: part("core").measure(*HUGE, runs=1),
-    "131072-window": lambda: window(*HUGE),
+    "131072-window": lambda: on_design("window", *HUGE),
     "131072-exports": lambda: part("core").measure_exports(*HUGE),
 }
 
@@ -46,8 +48,9 @@ def run(name):
     figures = PARTS[name]()
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"\n{name}: baseline {baseline:,.0f} ms, peak memory {peak_mb:,.0f} MB")
-    for what, ms in figures.items():
-        print(f"  {what:<56}{ms:>10,.1f} ms {ms / baseline:>7.2f} x", flush=True)
+    for what, value in figures.items():
+        unit = "MB" if what.endswith("_mb") else f"ms {value / baseline:>7.2f} x"
+        print(f"  {what:<60}{value:>10,.1f} {unit}", flush=True)
 
 
 if __name__ == "__main__":
