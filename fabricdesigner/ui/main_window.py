@@ -52,6 +52,7 @@ class MainWindow(QMainWindow):
         for install in FEATURES:
             install(self.frame)
         self.commands.colour_icons()
+        self.commands.refresh()  # the start page takes its titles from the actions
         self.start_page.offer(
             [
                 ("blueprint", self.commands["new"], "Give a few numbers, get a cabled cluster."),

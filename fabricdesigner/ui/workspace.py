@@ -3,6 +3,7 @@
 from typing import Literal
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QDockWidget,
@@ -15,8 +16,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from fabricdesigner.ui import theme
 from fabricdesigner.ui.canvas.canvas import Canvas
 from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.icons import icon
 from fabricdesigner.ui.panels.bill import Bill
 from fabricdesigner.ui.panels.cables import Cables
 from fabricdesigner.ui.panels.changes import Changes
@@ -166,6 +169,9 @@ class Workspace(QMainWindow):
         figures = self._document.figures
         findings = figures.analysis.findings if figures else []
         self._count("Findings", sum(not one.waiver for one in findings))
+        wrong = any(one.severity == "error" and not one.waiver for one in findings)
+        sign = icon("error", theme.current().error) if wrong else QIcon()
+        self.tables.setTabIcon(self.tables.indexOf(self.findings), sign)
         self._stale.setText("out of date" if figures and self._document.stale else "")
 
 

@@ -1,9 +1,13 @@
 import pytest
 from msgspec.structs import replace
+from openpyxl import load_workbook
+from pypdf import PdfReader
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from fabricdesigner import analyze
+from fabricdesigner import analyze, export, load
 from fabricdesigner.generator.patching import patch
 from fabricdesigner.model.design import Ref
 from fabricdesigner.model.edits.general import delete, empty_design
@@ -66,6 +70,43 @@ def test_the_room_is_drawn_resized_moved_and_deleted(two_racks):
     assert [box_of(one) for one in user.design.obstacles.values()] == [(2400, -1200, 3000, -600)]
     user.key(Key.Key_Delete)
     assert not user.design.obstacles
+
+
+@pytest.mark.parametrize(
+    ("tool", "kind", "end"),
+    [("wall", "wall", (2400, -1200)), ("keep_out", "keep-out", (2400, -1800))],
+)
+def test_a_wall_or_a_keep_out_is_drawn_in_one_step(two_racks, tool, kind, end):
+    user, before = two_racks, two_racks.design
+    run(user, f"draw_{tool}")
+    user.drag((-1200, -1200), end)
+    (drawn,) = user.design.obstacles.values()
+    left, top, right, bottom = box_of(drawn)
+    assert (drawn.kind, left, right) == (kind, -1200, 2400)
+    assert top <= end[1] <= -1200 <= bottom
+    one_step(user, before)
+
+
+def test_cut_takes_a_rack_away_in_one_step_and_paste_brings_it_back(two_racks):
+    user, before = two_racks, two_racks.design
+    user.click(*user.pixel((0, 300)))
+    user.key(Key.Key_X, CTRL)
+    assert (len(user.design.racks), len(user.design.devices)) == (1, 0)
+    one_step(user, before)
+    user.key(Key.Key_V, CTRL)
+    assert (len(user.design.racks), len(user.design.devices)) == (2, 2)
+
+
+def test_the_menu_key_offers_what_applies_to_the_selection(two_racks):
+    user = two_racks
+    user.click(*user.pixel((800, 300)))
+    # The window system, which is absent here, turns the Menu key into this event.
+    pressed = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint())
+    QApplication.sendEvent(user.window.windowHandle(), pressed)
+    menu = QApplication.activePopupWidget()
+    menu.setActiveAction(user.window.commands["delete"])
+    QTest.keyClick(menu, Key.Key_Return)
+    assert [rack.name for rack in user.design.racks.values()] == ["A01"]
 
 
 def test_trays_are_drawn_square_and_stay_joined_and_a_duct_runs_any_way(two_racks):
@@ -133,7 +174,7 @@ def test_a_nudged_device_hops_over_what_is_in_its_way(two_racks):
     assert (switch.mount.rack, units_of(user.design, switch)) == (user.named("A02").id, (15, 15))
 
 
-def test_a_node_lands_on_the_numbers_shown_in_a_top_down_rack(two_racks):
+def test_a_node_lands_on_the_numbers_shown_in_a_top_down_rack(two_racks, pick, tmp_path):
     user = two_racks
     user.document.commit("Top down", set_rack_options(user.design, [2], top_down=True))
     user.tool("racks")
@@ -143,6 +184,17 @@ def test_a_node_lands_on_the_numbers_shown_in_a_top_down_rack(two_racks):
     assert "U3 to U10" in hint
     assert units_of(user.design, user.named("gpu002")) == (3, 10)
     assert user.view.wall.device_boxes(user.named("gpu002")) == landing
+
+    pick(tmp_path / "pod.fabric")
+    user.tool("save")
+    saved = load(tmp_path / "pod.fabric")
+    assert units_of(saved, saved.devices[user.named("gpu002").id]) == (3, 10)
+    export(saved, tmp_path / "pod.xlsx")
+    head, *rows = load_workbook(tmp_path / "pod.xlsx")["Devices"].values
+    assert {row[head.index("Device")]: row[head.index("U")] for row in rows}["gpu002"] == 3
+    export(saved, tmp_path / "pod.pdf")
+    pages = [page.extract_text() for page in PdfReader(tmp_path / "pod.pdf").pages]
+    assert any("U\n3–10\nDevice\ngpu002" in page for page in pages)
 
 
 @pytest.mark.parametrize("figures", [{"width_mm": 200}, {"height_u": 0}, {"height_u": 0.5}])

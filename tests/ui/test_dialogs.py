@@ -12,6 +12,8 @@ from fabricdesigner.ui.dialogs.blueprint import BlueprintDialog
 from fabricdesigner.ui.dialogs.cabling import CablingDialog
 from fabricdesigner.ui.dialogs.form import Choice
 from fabricdesigner.ui.dialogs.wire import RAILS_COLUMN, TIER_COLUMN, WireDialog
+from tests.revisions.steps import issued
+from tests.ui.user import PATIENCE_MS
 
 
 @pytest.fixture
@@ -95,6 +97,34 @@ def test_editing_the_blueprint_says_how_many_cables_move_before_it_does(pod):
     pod.click(dialog.go)
     assert pod.solved().totals.nodes == 15
     assert pod.document.history.undo_label == "Edit blueprint"
+
+
+def test_editing_the_blueprint_warns_of_cables_already_issued(pod):
+    pod.document.load(issued(pod.design))
+    before = pod.design
+    pod.tool("blueprint")
+    dialog = pod.dialog(BlueprintDialog)
+    pod.type(dialog.form.inputs["nodes.count"], "15", enter=False)
+    asked = pod.will_answer("Cancel")
+    pod.click(dialog.go)
+    assert "cables issued in revision A" in asked[0]
+    assert pod.design is before
+
+
+def test_the_start_page_names_the_ways_to_begin(user):
+    cards = user.window.start_page.cards
+    titles = [cards[key].accessibleName() for key in ("new", "empty", "open")]
+    assert titles == ["New design", "Empty floor", "Open"]
+
+
+def test_a_rack_sheet_is_printed_without_the_rest_of_the_set(pod):
+    pod.click(*pod.pixel(pod.on_floor("A02")))
+    pod.window.commands["print_racks"].trigger()
+    dialog = pod.dialog()
+    pod.qtbot.waitUntil(lambda: not dialog.stale, timeout=PATIENCE_MS)
+    titles = [dialog.page.itemText(at) for at in range(dialog.page.count())]
+    assert titles
+    assert all("A02" in title for title in titles)
 
 
 def test_wire_offers_to_add_what_is_missing(pod, unwired):

@@ -78,11 +78,8 @@ class BlueprintDialog(Dialog):
 def _outline_page(counts: Outline) -> Page:
     page = Page()
     switches = sum(sum(tiers.values()) for tiers in counts.switches.values())
-    page.figures(
-        (f"{counts.gpus:,}", "GPUs"),
-        (f"{counts.nodes:,}", "nodes"),
-        (f"{switches:,}", "switches"),
-        (f"{counts.racks:,}", "racks"),
+    page.counts(
+        (counts.gpus, "GPU"), (counts.nodes, "node"), (switches, "switch"), (counts.racks, "rack")
     )
     for network, tiers in counts.switches.items():
         built = ", ".join(counted(count, tier) for tier, count in tiers.items() if count)

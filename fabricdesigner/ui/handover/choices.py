@@ -169,7 +169,8 @@ class Choices(QWidget):
         )
 
     def remember(self) -> None:
-        preferences.put(_REMEMBERED, msgspec.to_builtins(replace(self.options(), scope=Scope())))
+        lasting = replace(self.options(), scope=Scope(), sections=USUAL.sections)
+        preferences.put(_REMEMBERED, msgspec.to_builtins(lasting))
 
     def _add(self, title: str, field: QWidget | QLayout, *formats: str) -> None:
         self._rows.append((self._form.rowCount(), formats))

@@ -22,13 +22,16 @@ _SETTLE_MS = 200  # after a change, before the preview follows
 
 
 class ExportDialog(Dialog):
-    def __init__(self, frame: Frame, printing: bool = False) -> None:
+    def __init__(self, frame: Frame, printing: bool = False, only: str = "") -> None:
+        """`only` names the one kind of sheet that starts ticked."""
         verb = "Print" if printing else "Export"
         super().__init__(frame.window, verb, f"{verb}…")
         self._frame, self._printing = frame, printing
         self._job: Job | None = None
         self.stale = True
         self.choices = Choices(frame.document, printing)
+        for key, box in self.choices.sections.items():
+            box.setChecked(only in ("", key))
         self.choices.setFixedWidth(390)
         self.page_view, self.summary = PageView(), label()
         self.page = QComboBox(minimumContentsLength=28, maxVisibleItems=20)

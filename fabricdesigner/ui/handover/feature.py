@@ -7,13 +7,19 @@ from fabricdesigner.ui.frame import Frame
 
 
 def install(frame: Frame) -> None:
-    def ask(printing: bool) -> None:
+    def ask(printing: bool, only: str = "") -> None:
         from fabricdesigner.ui.handover.dialog import ExportDialog
 
-        ExportDialog(frame, printing).open()
+        ExportDialog(frame, printing, only).open()
 
     export = Command("export_dialog", "&Export with preview…", partial(ask, False), "Ctrl+Shift+E")
-    frame.add(
-        "Export", export._replace(context=lambda: frame.document.selection), before="export_set"
+    sheets = Command(
+        "print_racks",
+        "Print r&ack sheets…",
+        partial(ask, True, "racks"),
+        enabled=lambda: frame.document.design.racks,
+        context=lambda: frame.document.selected_ids("rack"),
     )
+    export = export._replace(context=lambda: frame.document.selection)
+    frame.add("Export", export, sheets, before="export_set")
     frame.add("File", Command("print", "&Print…", partial(ask, True), "Ctrl+P"), before="quit")

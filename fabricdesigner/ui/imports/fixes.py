@@ -27,7 +27,7 @@ class FixesPanel(QWidget):
         self._paths: list[Path] = []
         self._job: Job | None = None
         self.verdict: Verdict | None = None
-        self.summary, self.notes = label(), label(wrap=True)
+        self.summary, self.notes = label(wrap=True), label(wrap=True)
         self.ignore_speed = QCheckBox("Ignore speed")
         self.ignore_speed.toggled.connect(self._again)
         self.again_button, other = QPushButton("Check again"), QPushButton("Other files…")
@@ -43,7 +43,6 @@ class FixesPanel(QWidget):
         ]
         self.table = Table("Fixes", columns)
         self.table.selectionModel().selectionChanged.connect(self._select)
-        self.summary.setMinimumWidth(60)
         self.notes.setContentsMargins(8, 0, 8, 4)
         top = row(
             self.summary, self.ignore_speed, self.again_button, other, self.save_button, margin=6

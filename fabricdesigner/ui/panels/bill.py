@@ -52,8 +52,8 @@ class Bill(Panel):
             return Column(title, width, text, lambda line: read(line) or 0, change=change)
 
         return [
-            Column("Part", 132, lambda line: line.part, tip=_about),
-            Column("Description", 150, lambda line: line.description, tip=_about),
+            Column("Part", 176, lambda line: line.part, tip=_about),
+            Column("Description", 200, lambda line: line.description, tip=_about),
             Column("Quantity", 66, lambda line: f"{line.quantity:,}", lambda a: a.quantity),
             Column("Spares", 54, lambda line: f"{line.spares:,}", lambda a: a.spares),
             amount("List price", 76, lambda line: line.list_price),
@@ -65,7 +65,7 @@ class Bill(Panel):
                 change=_for_each(_set_discount),
             ),
             amount("Total", 96, lambda line: line.total),
-            Column("Caution", 170, _cautions, tip=_about),
+            Column("Caution", 300, _cautions, tip=_about),
             Column(
                 "Customer supplies",
                 124,

@@ -43,11 +43,11 @@ class Metrics(Panel):
 
 def _describe(page: Page, analysis: Analysis, currency: str) -> None:
     totals = analysis.totals
-    page.figures(
-        (f"{totals.gpus:,}", "GPUs"),
-        (f"{totals.switches:,}", "switches"),
-        (f"{totals.racks:,}", "racks"),
-        (f"{totals.cables:,}", "cables"),
+    page.counts(
+        (totals.gpus, "GPU"),
+        (totals.switches, "switch"),
+        (totals.racks, "rack"),
+        (totals.cables, "cable"),
     )
     page.figures(
         (money(totals.cost, currency), "cost, with spares"), (kilowatts(totals.power_w), "power")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QSizeF, Qt, QUrl, Signal
 from PySide6.QtGui import QColor, QImage, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
+from fabricdesigner.basics.words import plural
 from fabricdesigner.model.design import Ref
 from fabricdesigner.ui import theme
 
@@ -53,6 +54,10 @@ class Page:
             '<tr><td colspan=2 style="padding-bottom:1px">'
             f'<table width="100%" cellspacing=0><tr>{cells}</tr></table></td></tr>'
         )
+
+    def counts(self, *counts: tuple[int, str]) -> None:
+        """Figures that are (how many, of what)."""
+        self.figures(*((f"{n:,}", noun if n == 1 else plural(noun)) for n, noun in counts))
 
     def amounts(self, rows: Iterable[tuple[str, str]]) -> None:
         """Long names, and short values that line up on the right."""

@@ -30,7 +30,9 @@ class StudyPanel(Panel):
     def lay_out(self, *controls: QWidget) -> None:
         head = row(self.summary, *controls, margin=6)
         head.setStretch(0, 1)
-        self.setLayout(column(head, self.table, gap=0))
+        whole = column(head, self.table, gap=0)
+        whole.setStretch(1, 1)
+        self.setLayout(whole)
         workspace = self.session.frame.workspace
         dock, wanted = workspace.docks["tables"], workspace.height() * 2 // 5
         if dock.height() < wanted:  # as it comes, it shows only four rows

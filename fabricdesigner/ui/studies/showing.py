@@ -29,7 +29,7 @@ class TableView(QTableWidget):
         self.horizontalHeader().setHighlightSections(False)
 
     def present(self, table: Table, stretched: int | None = None) -> None:
-        """One column takes the room that is left; by default all share it."""
+        """One column takes the room that is left; by default all share it. A wide table scrolls."""
         self.clear()
         self.setColumnCount(len(table.header))
         self.setRowCount(len(table.rows))
@@ -49,10 +49,13 @@ class TableView(QTableWidget):
                 else:
                     self.setItem(at, column, item)
         header = self.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.resizeColumnsToContents()
         for column in range(len(table.header)):
-            header.resizeSection(column, min(header.sectionSize(column) + 8, _WIDEST_PX))
-            if column == stretched or (stretched is None and column):
+            wanted = header.sectionSize(column) + 8
+            header.resizeSection(column, wanted if column == stretched else min(wanted, _WIDEST_PX))
+        if header.length() <= self.viewport().width():
+            for column in range(1, len(table.header)) if stretched is None else [stretched]:
                 header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 
     def text(self, at: int, column: int) -> str:
