@@ -85,6 +85,14 @@ class Worker:
         self.start()
         return []
 
+    def release(self) -> None:
+        """Let an idle process end by itself: waiting while it frees its memory would be felt."""
+        if self._pipe is not None and not self.busy:
+            with suppress(OSError):
+                self._pipe.close()
+            self._process = self._pipe = None
+            self._reading = False
+
     def close(self) -> None:
         process, pipe = self._process, self._pipe
         self._process = self._pipe = self._waiting = self._running = None

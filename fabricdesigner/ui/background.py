@@ -4,6 +4,7 @@ import gc
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.jobs.messages import Failed, Reply, Request, Solve, Solved
 from fabricdesigner.jobs.worker import Worker
 from fabricdesigner.ui.document import Document, Figures
@@ -30,11 +31,11 @@ class Background(QObject):
 
     def _poll(self) -> None:
         # A large analysis is so many objects that the collector would run again and again.
-        gc.disable()
-        try:
+        with collector_paused():
             replies = self.worker.poll()
-        finally:
-            gc.enable()
+            if any(isinstance(reply, Solved) for _, reply in replies):
+                # Searching a large design for garbage takes 100 ms, and could strike mid-drag.
+                gc.freeze()
         if not self.worker.busy:
             self._timer.stop()
         for request, reply in replies:
@@ -48,25 +49,35 @@ class Solver(Background):
         super().__init__(document)
         self._document = document
         self._history = document.history
+        self._arrived: tuple[Request, Reply] | None = None
         document.changed.connect(self._solve)
-        self.replied.connect(self._take)
+        self.replied.connect(self._hold)
         self.worker.start()
 
     def _solve(self) -> None:
         if self._history is not self._document.history:
-            self._history = self._document.history
+            self._history, self._arrived = self._document.history, None
             gc.unfreeze()
             if self.worker.busy:
                 self.worker.close()  # its answer would be about the design that was open before
         self.submit(Solve(self._document.design))
 
+    def _hold(self, request: Request, reply: Reply) -> None:
+        self._arrived = request, reply
+        self._timer.start()
+
+    def _poll(self) -> None:
+        """Reading an analysis and showing it are two turns of the loop, or they would be felt."""
+        arrived, self._arrived = self._arrived, None
+        if arrived:
+            self._take(*arrived)
+        else:
+            super()._poll()
+
     def _take(self, request: Request, reply: Reply) -> None:
         assert isinstance(request, Solve)
         current = request.design is self._document.design
         if isinstance(reply, Solved) and (current or self._document.stale):
-            if self._document.figures is None:
-                # Searching a large design for garbage takes 100 ms, and could strike mid-drag.
-                gc.freeze()
             self._document.show_figures(Figures(request.design, reply.analysis))
         elif isinstance(reply, Failed) and current:
             self._document.show_failure(reply.message)

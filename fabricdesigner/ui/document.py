@@ -12,6 +12,7 @@ from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.model.design import Design, Ref
 from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.model.history import History
+from fabricdesigner.model.link_index import carry_index
 
 Edit = Callable[[Design], Design]
 
@@ -81,6 +82,7 @@ class Document(QObject):
 
     def commit(self, label: str, design: Design) -> None:
         if design is not self.design:
+            carry_index(self.design, design)
             self.history.push(design, label)
             self._announce()
 

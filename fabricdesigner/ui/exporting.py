@@ -101,7 +101,7 @@ class Exporter(QWidget):
             return
         if isinstance(reply, Returned):
             reply = result_of(export_task, reply)
-        self.background.close()  # gives back the memory that a large export took
+        self.background.worker.release()  # gives back the memory that a large export took
         if isinstance(reply, Written):
             paths = [Path(path) for path in reply.paths]
             self._written = paths[0] if len(paths) == 1 else paths[0].parent

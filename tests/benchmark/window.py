@@ -1,4 +1,4 @@
-"""How quickly the window paints and edits, and how long it ever stalls while solving or exporting."""
+"""How quickly the window paints and edits, and how long it stalls while solving or exporting."""
 
 import os
 from itertools import pairwise

@@ -12,12 +12,15 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from fabricdesigner.drawing.shapes import Ink
 from fabricdesigner.model.design import Design, Ref
 from fabricdesigner.model.tray_load import Stretch
 from fabricdesigner.ui.document import Document
+
+_MANY_LINKS = 10_000
+_PAUSE_MS = 30  # with so many, the panels take in new figures first, in a turn of their own
 
 
 class Highlight(NamedTuple):
@@ -69,6 +72,8 @@ class Markings(QObject):
         self.schemes: dict[str, Scheme] = {}
         self.scheme: Scheme | None = None
         self.picking: Pick | None = None
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self.recolour)
         document.loaded.connect(self.dismiss)
         document.solved.connect(self._solved)
 
@@ -104,7 +109,11 @@ class Markings(QObject):
     def _solved(self) -> None:
         was, now = self._coloured, self._document.design
         lasting = self.scheme and self.scheme.cabling_only and was.catalog is now.catalog
-        if not (lasting and cabled_alike(was, now)):
+        if not self.scheme or (lasting and cabled_alike(was, now)):
+            return
+        if self._document.figures and len(now.links) > _MANY_LINKS:
+            self._pause.start()
+        else:
             self.recolour()
 
     @property

@@ -10,7 +10,7 @@ from fabricdesigner.ui.tables import Column
 from fabricdesigner.ui.widgets import Choice
 
 _SINCE = {"edit": "By the last edit", "saved": "Since opening or saving"}
-_PAUSE_MS = 30  # so that taking in a large analysis and comparing it are two turns of the loop
+_PAUSE_MS = 80  # so that taking in a large analysis and comparing it are two turns of the loop
 
 
 class Changes(Cables):
