@@ -1,5 +1,8 @@
 """Handing `Design.device_links` on across an edit, which is quicker than making it anew."""
 
+from itertools import compress, filterfalse
+from operator import is_not
+
 from fabricdesigner.model.design import Design, Link
 
 _MOST_CHANGED = 4000
@@ -13,12 +16,12 @@ def carry_index(old: Design, new: Design) -> None:
     come: list[Link] = []
     gone: list[Link] = []
     if new.links is not old.links:
-        earlier = old.links.get
-        come = [link for key, link in new.links.items() if earlier(key) is not link]
-        gone = [old.links[key] for key in old.links.keys() - new.links.keys()]
+        links = new.links.values()
+        come = list(compress(links, map(is_not, map(old.links.get, new.links), links)))
+        gone = [old.links[key] for key in filterfalse(new.links.__contains__, old.links)]
         gone += [old.links[link.id] for link in come if link.id in old.links]
         # Each list is in the order of `links`, which can be restored only if that is by id.
-        by_id = all(list(one.links) == sorted(one.links) for one in (old, new))
+        by_id = all(_ascending(list(one.links)) for one in (old, new))
         if len(come) + len(gone) > _MOST_CHANGED or not by_id:
             return
     touched: dict[int, list[Link]] = {end.device: [] for one in gone for end in (one.a, one.z)}
@@ -30,3 +33,7 @@ def carry_index(old: Design, new: Design) -> None:
         kept = [link for link in index[device] if new.links.get(link.id) is link]
         index[device] = sorted(kept + touched[device], key=lambda link: link.id)
     vars(new)["device_links"] = index
+
+
+def _ascending(ids: list[int]) -> bool:
+    return ids == sorted(ids)
