@@ -89,7 +89,8 @@ def main(task: str = "", *arguments: str) -> int:
     if task == "run":
         return subprocess.call([PYTHON, "-m", "fabricdesigner", *arguments])
     if task == "test":
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
+        parallel = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
+        return subprocess.call([PYTHON, "-m", "pytest", *parallel, *arguments], cwd=ROOT)
     if task != "lint":
         return subprocess.call([PYTHON, ROOT / "packaging" / f"make_{task}.py", *arguments])
     checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])

@@ -34,10 +34,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough; keep Python from complaining at exit.
+    except MemoryError:
+        print("fabricdesigner: there is not enough memory for this design", file=sys.stderr)
+        return BAD_INPUT
+    except OSError as error:
+        # Files have their own errors, so this is standard output. Quieten it for the exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return DONE
+        if isinstance(error, BrokenPipeError):
+            return DONE  # the reader, such as `head`, has had enough
+        print(
+            f"fabricdesigner: {error.filename or 'standard output'}: {error.strerror}",
+            file=sys.stderr,
+        )
+        return BAD_INPUT
     return status
 
 

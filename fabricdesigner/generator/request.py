@@ -95,9 +95,12 @@ def resolve(blueprint: Blueprint, catalog: Catalog) -> Request:
 
 
 def check_limit(request: Request) -> None:
-    most = MOST_GPUS // max(request.node.gpus, len(request.node.nics))
+    """Each plane has links of its own, so its GPUs count again."""
+    compute = request.blueprint.network.compute
+    gpus = MOST_GPUS // (compute.planes if compute else 1)
+    most = gpus // max(request.node.gpus, len(request.node.nics))
     if request.final_nodes > most:
-        cause = f"a design holds at most {MOST_GPUS:,} GPUs, which is {request.as_count(most)}"
+        cause = f"a design of this kind holds at most {gpus:,} GPUs; use {request.as_count(most)}"
         raise FabricError(cause, request.count_key)
 
 

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -178,3 +179,38 @@ def test_no_command_but_update_moves_issued_cables(run, tmp_path, command):
     assert run("issue", "pod.fabric")[0] == 0
     status, _, err = run(command, "pod.fabric", "--set", "nodes.count=2", "-o", "less.fabric")
     assert (status, "--move-issued" in err, (tmp_path / "less.fabric").exists()) == (2, True, False)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_standard_output_is_one_line_and_no_traceback():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "fabricdesigner", "templates"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (done.returncode, done.stderr) == (
+        2,
+        "fabricdesigner: standard output: No space left on device\n",
+    )
+
+
+def test_names_that_xml_cannot_hold_still_export(run):
+    assert (
+        run(
+            "export",
+            *SMALL,
+            "--set",
+            "names.node=n\uffff{n}",
+            "--format",
+            "graphml",
+            "-o",
+            "a.graphml",
+        )[0]
+        == 0
+    )
+
+
+def test_planes_count_against_the_largest_design(run):
+    settings = ("--set", "nodes.count=20000", "--set", "network.compute.planes=4")
+    assert (
+        "at most 131,072 GPUs; use 16,384 nodes"
+        in run("check", "superpod-b300-spectrum-x", *settings)[2]
+    )

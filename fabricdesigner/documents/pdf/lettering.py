@@ -1,6 +1,7 @@
 """The embedded fonts, and making text fit."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
@@ -79,11 +80,16 @@ def fitted(text: str, size: float, width: float, bold: bool = False) -> tuple[st
 
 def shortened(text: str, size: float, width: float, bold: bool = False) -> str:
     """Cut in the middle, since names tend to end in their number."""
-    keep, cut = len(text), text
-    while keep and text_width(cut, size, bold) > width + 1e-6:
-        keep -= 1
-        cut = text[: keep // 2] + "…" + text[len(text) - (keep + 1) // 2 :]
-    return cut
+    if text_width(text, size, bold) <= width + 1e-6:
+        return text
+
+    def cut(keep: int) -> str:
+        return text[: keep // 2] + "…" + text[len(text) - (keep + 1) // 2 :]
+
+    fitting = bisect_right(
+        range(len(text)), width + 1e-6, key=lambda keep: text_width(cut(keep), size, bold)
+    )
+    return cut(max(fitting - 1, 0))
 
 
 def distinct(names: Iterable[str], size: float, width: float, bold: bool = False) -> dict[str, str]:

@@ -10,7 +10,7 @@ from fabricdesigner.model.design import Design
 
 
 def write_graphml(design: Design, path: Path) -> None:
-    found = graph(design)
+    found = nx.relabel_nodes(graph(design), clean)
     # GraphML has no empty value and no list, and one type for each attribute.
     for facts in (*found.nodes.values(), *(edge[2] for edge in found.edges(data=True))):
         for key, value in list(facts.items()):
@@ -18,6 +18,8 @@ def write_graphml(design: Design, path: Path) -> None:
                 del facts[key]
             elif isinstance(value, tuple):
                 facts[key] = "+".join(map(str, value))
+            elif isinstance(value, str):
+                facts[key] = clean(value)
             elif key == "u":
                 facts[key] = float(value)
     found.graph["name"] = clean(design.name)
