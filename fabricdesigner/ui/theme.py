@@ -106,6 +106,7 @@ QTabWidget::pane { border: 0; border-top: 1px solid $border; }
 QTabBar::tab { padding: 7px 11px; color: $muted; border: 0; border-bottom: 2px solid transparent; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
 QTabBar::tab:hover { color: $text; }
+QTabBar QToolButton { padding: 0; border-radius: 0; background: $raised; }
 QHeaderView::section { background: $panel; color: $muted; border: 0; padding: 4px 6px;
                        border-bottom: 1px solid $border; }
 QTableView, QTreeView, QTextBrowser, QScrollArea, QGraphicsView { border: 0; }

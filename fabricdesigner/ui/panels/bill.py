@@ -53,7 +53,7 @@ class Bill(Panel):
 
         return [
             Column("Part", 176, lambda line: line.part, tip=_about),
-            Column("Description", 200, lambda line: line.description, tip=_about),
+            Column("Description", 150, lambda line: line.description, tip=_about),
             Column("Quantity", 66, lambda line: f"{line.quantity:,}", lambda a: a.quantity),
             Column("Spares", 54, lambda line: f"{line.spares:,}", lambda a: a.spares),
             amount("List price", 76, lambda line: line.list_price),
