@@ -106,8 +106,8 @@ def sweep_table(ranked: list[Alike], most: int | None = None) -> Table:
     shared = sum(len(one.names) for one in ranked if one.shared)
     notes = [
         f"Of {counted(sum(len(one.names) for one in ranked), 'single failure')}, {points:,} cut "
-        f"off something that is still running. Of these single points of failure, {shared:,} are "
-        "racks, trays or trunks that several parts share."
+        f"off something that is still running. Racks, trays or trunks that several parts "
+        f"share make up {shared:,} of these single points of failure."
     ]
     if len(rows) < len(ranked):
         notes.append(f"Not shown: {counted(len(ranked) - len(rows), 'row')} of lesser harm.")
