@@ -13,7 +13,7 @@ from fabricdesigner.catalog.entry import PROTOCOL_NAMES
 from fabricdesigner.drawing.inks import device_ink, network_ink, rail_ink
 from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, Text
 from fabricdesigner.model.blueprint import NETWORK_NAMES, NETWORKS
-from fabricdesigner.model.design import TIERS, Design, Device, Link
+from fabricdesigner.model.design import TIERS, Design, Device
 
 _WIDTH = 1600
 _RISE = 620  # shared by the gaps between the tiers above the hosts
@@ -51,21 +51,12 @@ class Block(NamedTuple):
     upright: bool  # its devices' names
 
 
-class Uplinks(NamedTuple):
-    """The devices above one, and what they were read from."""
-
-    links: list[Link]
-    managed: set[str] | None  # the cages that do not count
-    above: frozenset[int]
-
-
 class Topology(NamedTuple):
     boxes: dict[int, Rect]  # by device
     bundles: list[Bundle]
     shapes: list[Shape]  # all but the bundles, which go underneath
     bounds: Rect
     blocks: Sequence[Block] = ()
-    uplinks: Mapping[int, Uplinks] = {}  # by device; they make the next layout quick
 
 
 def topology(design: Design) -> Topology:
@@ -112,10 +103,9 @@ def closed(design: Design, block: Block, inks: Mapping[int, Ink] | None = None) 
     ]
 
 
-def layout(design: Design, earlier: Topology | None = None) -> Topology:
+def layout(design: Design) -> Topology:
     """Its shapes leave out the devices, which `opened` or `closed` gives block by block."""
-    uplinks = _uplinks(design, earlier.uplinks if earlier else {})
-    fans = _fans(uplinks)
+    fans = _fans(design)
     tiers = _tiers(design)
     page = _Page(design)
     networks = sorted(tiers, key=lambda name: ((*NETWORKS, name).index(name), name))
@@ -135,7 +125,7 @@ def layout(design: Design, earlier: Topology | None = None) -> Topology:
     if sites := [site for site in _of_kind(design, "site") if site.id not in page.boxes]:
         y = page.tier([_in_order(sites)], y + _HANGING_GAP / 2, "site")
     bounds = Rect(-150, -30, _WIDTH + 170, y + 60)
-    return Topology(page.boxes, _bundles(page, fans), page.shapes, bounds, page.order, uplinks)
+    return Topology(page.boxes, _bundles(page, fans), page.shapes, bounds, page.order)
 
 
 def joining(one: Rect, other: Rect, along: Point = (0.5, 0.5)) -> tuple[Point, Point]:
@@ -225,29 +215,23 @@ def _hang(
     return bottom
 
 
-def _uplinks(design: Design, known: Mapping[int, Uplinks]) -> dict[int, Uplinks]:
+def _fans(design: Design) -> Fans:
     """Switches' own management links are left out: they would cross the whole picture."""
     by_model = {
         key: {name for name, cage in model.cages.items() if not cage.bank.forwards}
         for key, model in design.catalog.devices.items()
         if model.kind == "switch"
     }
-    found = {}
-    for key, links in design.device_links.items():
-        managed, its = by_model.get(design.devices[key].model), known.get(key)
-        if its is None or its.links is not links or its.managed != managed:
-            own = [link for link in links if link.a.device == key]
-            above = [link.z.device for link in own if not (managed and link.a.cage in managed)]
-            its = Uplinks(links, managed, frozenset(above))
-        found[key] = its
-    return found
-
-
-def _fans(uplinks: Mapping[int, Uplinks]) -> Fans:
+    managed = {key: by_model.get(device.model, ()) for key, device in design.devices.items()}
+    uppers: dict[int, list[int]] = {key: [] for key in design.devices}
+    for link in design.links.values():
+        end = link.a
+        if end.cage not in managed[end.device]:
+            uppers[end.device].append(link.z.device)
     alike: dict[frozenset[int], list[int]] = {}
-    for key, its in uplinks.items():
-        if its.above:
-            alike.setdefault(its.above, []).append(key)
+    for key, above in uppers.items():
+        if above:
+            alike.setdefault(frozenset(above), []).append(key)
     return [(tuple(lower), above) for above, lower in alike.items()]
 
 

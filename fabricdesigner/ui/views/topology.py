@@ -51,7 +51,7 @@ class TopologyView(Canvas):
         if not self.chart.boxes or not cabled_alike(charted, design):
             earlier, self._earlier = self._earlier, (charted, self.chart)
             known = earlier and earlier[0] is design and earlier[1].boxes
-            self.chart = earlier[1] if earlier and known else charts.layout(design, self.chart)
+            self.chart = earlier[1] if earlier and known else charts.layout(design)
         elif before:
             return
         for layer, crowded in ((self._crowded, True), (self._sparse, False)):
