@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 
 from tests.benchmark.core import best_ms
 
@@ -25,7 +26,13 @@ main([])
 
 
 def measure():
-    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+    with tempfile.TemporaryDirectory() as state:
+        return _measure(state)
+
+
+def _measure(state):
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "FABRICDESIGNER_STATE": state}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # users do not compile at each start
 
     def started_ms(*arguments):
         command = [sys.executable, *arguments]
