@@ -119,17 +119,8 @@ def _by_medium(cables: Cables) -> dict[Medium, int]:
 
 def _cable_count(cables: Cables) -> int:
     """A link that has no part yet still needs a cable, and has an ID for it."""
-    columns = cables.columns
-    cords = (
-        {
-            cable: len(cables.cords[key])
-            for key, cable in zip(columns.ids, columns.cable, strict=True)
-            if key in cables.cords
-        }
-        if cables.cords
-        else {}
-    )
-    return len(set(columns.cable)) + sum(cords.values()) - len(cords) + len(cables.trunks)
+    later_cords = sum(len(cords) - 1 for cords in cables.cords_by_cable().values())
+    return len(set(cables.columns.cable)) + later_cords + len(cables.trunks)
 
 
 def _totals(facts: Facts, optics_w: dict[int, float]) -> Totals:

@@ -52,7 +52,7 @@ def _line(
         kind=kind,
         description=part.description if part else entry.name,
         quantity=count,
-        spares=math.ceil(round(count * design.cabling.spares, 6)) if part else 0,
+        spares=spares_for(design, count) if part else 0,
         networks=networks,
         list_price=terms.list_price,
         discount=terms.discount,
@@ -100,3 +100,8 @@ def network_costs(lines: list[BillLine]) -> dict[str, Cost]:
             unpriced_lines=sum(line.unit_price is None for line in own),
         )
     return costs
+
+
+def spares_for(design: Design, count: int) -> int:
+    """Rounded up, once float error is gone: 7% of 100 is 7, not 8."""
+    return math.ceil(round(count * design.cabling.spares, 6))

@@ -75,6 +75,13 @@ class Cables:
         self._finish_panel_paths()
         self._keep_issued_ids()
 
+    def cords_by_cable(self) -> dict[int, tuple[Segment, ...]]:
+        """Links that share a cable share its cords."""
+        if not self.cords:
+            return {}
+        links = zip(self.columns.ids, self.columns.cable, strict=True)
+        return {cable: self.cords[key] for key, cable in links if key in self.cords}
+
     def _kinds(self, groups: Groups, places: Column) -> Distinct:
         """Groups are of a kind if their links are alike, one for one, and tie the same cages."""
         table, (order, start, size) = self._table, groups.runs

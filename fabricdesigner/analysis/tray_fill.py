@@ -31,18 +31,10 @@ def _legs(table: LinkTable, cables: Cables) -> Iterator[tuple[int, int, int, int
     return zip(columns.route, columns.part, columns.cable, table.a.cage, table.z.cage, strict=True)
 
 
-def _panel_segments(table: LinkTable, cables: Cables) -> list[Segment]:
+def _panel_segments(cables: Cables) -> list[Segment]:
     """Trunks, and every cord but a link's first."""
-    by_cable = (
-        {
-            cable: cables.cords[key]
-            for key, cable in zip(table.ids, cables.columns.cable, strict=True)
-            if key in cables.cords
-        }
-        if cables.cords
-        else {}
-    )
-    return [*cables.trunks.values(), *(cord for cords in by_cable.values() for cord in cords[1:])]
+    later_cords = (cord for cords in cables.cords_by_cable().values() for cord in cords[1:])
+    return [*cables.trunks.values(), *later_cords]
 
 
 def tray_loads(table: LinkTable, router: Router, cables: Cables) -> list[Stretch]:
@@ -58,7 +50,7 @@ def tray_loads(table: LinkTable, router: Router, cables: Cables) -> list[Stretch
             for way, used, count in rows_of(route[first], part[first], alike.counts)
         }
     )
-    counts.update((one.route, one.part) for one in _panel_segments(table, cables))
+    counts.update((one.route, one.part) for one in _panel_segments(cables))
     return stretches(
         router.trays,
         (
@@ -72,17 +64,14 @@ def tray_loads(table: LinkTable, router: Router, cables: Cables) -> list[Stretch
 def detours(table: LinkTable, router: Router, cables: Cables) -> dict[int, tuple[Medium, int]]:
     """Lay issued cables first and the rest by ID; one that meets a full tray goes round it."""
     filling = _Filling(router)
-    for segment in _panel_segments(table, cables):
+    for segment in _panel_segments(cables):
         if NONE not in (segment.route, segment.part):
             filling.lay(router.routes[segment.route], _bulk(cables, segment.part).area_mm2)
     legs: dict[tuple[int, ...], list[int]] = defaultdict(list)
     for row, leg in enumerate(_legs(table, cables)):
         if NONE not in leg[:2]:
             legs[leg].append(row)
-    fixed = {
-        *cables.needs.held,
-        *(row for row, link in enumerate(table.links) if link.via or link.length_mm),
-    }
+    fixed = {*cables.needs.held, *table.rows_with("via"), *table.rows_with("length_mm")}
     found: dict[int, tuple[Medium, int]] = {}
     for (route, part, *_), rows in sorted(legs.items(), key=lambda leg: leg[1][0] not in fixed):
         medium, area = cables.parts.parts[part].medium, _bulk(cables, part).area_mm2

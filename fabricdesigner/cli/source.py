@@ -29,9 +29,8 @@ def is_saved_design(name: str) -> bool:
 def open_design(options: Namespace) -> Design:
     name: str = options.design
     if is_saved_design(name):
-        if options.set or options.catalog:
-            return updated(options).design
-        return fabric_file.load(name)
+        saved = fabric_file.load(name)
+        return updated(saved, options).design if options.set or options.catalog else saved
     templates = blueprints.template_paths()
     if not Path(name).suffix and not _exists(name) and name.casefold() not in templates:
         cause = f"there is no such file or template; {suggestion(name, templates)}"
@@ -44,12 +43,11 @@ def open_design(options: Namespace) -> Design:
 
 def open_to_save(options: Namespace) -> Design:
     """For a command that stores its result: only `update` may move issued cables."""
-    design = open_design(options)
-    if (
-        options.set
-        and design.holds
-        and (warning := consent_needed(fabric_file.load(options.design), design))
-    ):
+    if not (options.set and is_saved_design(options.design)):
+        return open_design(options)
+    saved = fabric_file.load(options.design)
+    design = updated(saved, options).design
+    if design.holds and (warning := consent_needed(saved, design)):
         cause = f"{warning} Use `fabricdesigner update --move-issued` first"
         raise FabricError(cause[0].lower() + cause[1:], file=options.design)
     return design
@@ -62,9 +60,8 @@ def _exists(name: str) -> bool:
         return False
 
 
-def updated(options: Namespace) -> Update:
+def updated(design: Design, options: Namespace) -> Update:
     """A saved design with --set applied. Naming a catalog asks for its figures."""
-    design = fabric_file.load(options.design)
     catalog: Catalog = read_catalog(*options.catalog)
     with in_file(options.design):
         if options.catalog or getattr(options, "refresh_catalog", False):

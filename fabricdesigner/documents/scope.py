@@ -1,12 +1,12 @@
 """Which racks, devices and cables a scope takes in."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from fabricdesigner.analysis.bill import spares_for
 from fabricdesigner.analysis.result import Analysis, BillLine
 from fabricdesigner.analysis.schedule import Leg, ModuleRow
 from fabricdesigner.basics.errors import FabricError
@@ -79,7 +79,7 @@ def scoped_bill(
     for line in analysis.bill:
         loose = line.kind in ("module", "cable")
         if count := parts[line.part] if loose else models[line.key]:
-            spares = math.ceil(round(count * design.cabling.spares, 6)) * loose
+            spares = spares_for(design, count) if loose else 0
             lines.append(replace(line, quantity=count, spares=spares, networks={"": count}))
     return lines
 

@@ -30,8 +30,9 @@ def run(options: Namespace) -> int:
     if not is_saved_design(options.design):
         cause = "is not a saved design; make one with `fabricdesigner new`"
         raise FabricError(cause, file=options.design)
-    result = updated(options)
-    warning = consent_needed(load(options.design), result.design) if result.design.holds else ""
+    saved = load(options.design)
+    result = updated(saved, options)
+    warning = consent_needed(saved, result.design) if result.design.holds else ""
     if warning and not (options.move_issued or options.dry_run):
         cause = f"{warning} `diff` with the same --set lists them, and --move-issued allows it"
         raise FabricError(cause[0].lower() + cause[1:], file=options.design)
