@@ -3,8 +3,6 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-import networkx as nx
-
 from fabricdesigner.analysis.planes import Plane
 
 
@@ -66,6 +64,8 @@ def _halve(plane: Plane, by_switch: dict[int, tuple[int, int]], switches: list[i
 
 
 def _flow(plane: Plane, switches: list[int], sides: dict[int, tuple[float, float]]) -> float:
+    import networkx as nx
+
     numbers: dict[object, int] = {}
     node = {
         s: numbers.setdefault((plane.twin_class[s], sides.get(s)), len(numbers)) for s in switches

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-import networkx as nx
-
 from fabricdesigner.analysis.cage_group import CageGroup, Socket, Strand
 from fabricdesigner.basics.words import number
 from fabricdesigner.catalog.catalog import Catalog
@@ -154,6 +152,8 @@ Jack = tuple[int, int]  # a socket, and one of its module's connectors
 
 def _fibres(catalog: Catalog, group: CageGroup, modules: list[Module]) -> tuple[Run, ...] | str:
     """Links that share a connector share a cable, which gives the cable its shape."""
+    import networkx as nx
+
     if any(s.mode.lanes > m.connector_lanes for s, m in zip(group.sockets, modules, strict=True)):
         return "one port would span two of its connectors"
 

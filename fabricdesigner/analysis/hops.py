@@ -3,8 +3,6 @@
 from collections import Counter
 from typing import NamedTuple
 
-import networkx as nx
-
 from fabricdesigner.analysis.planes import Plane
 from fabricdesigner.analysis.result import Hops
 
@@ -38,6 +36,8 @@ class HopCounter:
             sums[at] += sign * count
 
     def count(self, plane: Plane) -> None:
+        import networkx as nx
+
         weights: dict[int, Counter[int]] = {}
         with_hosts: Counter[int] = Counter()
         for switch, ports in plane.hosts.items():

@@ -3,8 +3,6 @@
 from collections import Counter
 from typing import NamedTuple, cast
 
-import networkx as nx
-
 from fabricdesigner.model.design import Design, Link
 from fabricdesigner.model.ports import forwards, link_rail
 
@@ -33,6 +31,8 @@ def gpu_links(design: Design, gpu: Gpu) -> list[Link]:
 
 
 def paths_between(design: Design, one: Gpu, other: Gpu) -> Paths:
+    import networkx as nx
+
     trunks = _between_switches(design)
     graph: nx.Graph[int] = nx.Graph(list(trunks))
     found: list[Paths] = []

@@ -4,13 +4,16 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise, permutations
+from typing import TYPE_CHECKING
 
-import networkx as nx
 import numpy as np
 
 from fabricdesigner.analysis.columns import Column, column, distinct, rows_of
 from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.model.design import TIERS, Device
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 _SITE = -1  # in place of a rail
 
@@ -47,6 +50,8 @@ class Plane:
     @cached_property
     def folded(self) -> "nx.Graph[int]":
         """The graph with each class of twins as one node."""
+        import networkx as nx
+
         graph: nx.Graph[int] = nx.Graph()
         graph.add_nodes_from(range(len(self.twins)))
         of = self.twin_class
@@ -59,6 +64,8 @@ class Plane:
     @cached_property
     def islands(self) -> list[list[int]]:
         """The connected sets of switches that have hosts, the one with the most first."""
+        import networkx as nx
+
         found = [
             sorted(switch for at in classes for switch in self.twins[at])
             for classes in nx.connected_components(self.folded)

@@ -5,7 +5,6 @@ from itertools import combinations, groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-import networkx as nx
 from msgspec import Struct
 
 from fabricdesigner.model.design import Design, Rack, Tray
@@ -70,6 +69,8 @@ class TrayMap:
 
     def __init__(self, design: Design, trays: list[Tray], closed: Collection[Run] = ()) -> None:
         """`closed` are stretches that may not be used."""
+        import networkx as nx
+
         self._design = design
         self._pieces = [
             piece
@@ -178,6 +179,8 @@ class TrayMap:
     def _search(
         self, source: Junction
     ) -> tuple[dict[Junction, list[Junction]], dict[Junction, float]]:
+        import networkx as nx
+
         if source not in self._searches:
             self._searches[source] = nx.dijkstra_predecessor_and_distance(self._graph, source)
         return self._searches[source]
