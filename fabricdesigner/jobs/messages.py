@@ -14,12 +14,6 @@ class Solve(Message, frozen=True):
     design: Design
 
 
-class Export(Message, frozen=True):
-    design: Design
-    path: str
-    format: str | None = None
-
-
 class Call(Message, frozen=True):
     """See `calls`."""
 
@@ -45,11 +39,6 @@ class Solved(Message, frozen=True):
     analysis: Analysis
 
 
-class Written(Message, frozen=True):
-    paths: list[str]
-    errors: int  # in the design; its documents are then drafts
-
-
 class Cancelled(Message, frozen=True):
     pass
 
@@ -58,8 +47,8 @@ class Failed(Message, frozen=True):
     message: str  # fit to show
 
 
-Request = Solve | Export | Call
-Reply = Ready | Progress | Solved | Written | Returned | Cancelled | Failed
+Request = Solve | Call
+Reply = Ready | Progress | Solved | Returned | Cancelled | Failed
 
 encode = msgpack.Encoder().encode
 _requests: msgpack.Decoder[Request] = msgpack.Decoder(Request)

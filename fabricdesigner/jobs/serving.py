@@ -7,13 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from ctypes import c_bool
 from multiprocessing.connection import Connection
-from pathlib import Path
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.jobs import calls, messages
 from fabricdesigner.jobs.messages import Reply, Request
-
-_SOLVING_SHARE = 0.1  # of an export's progress bar
 
 
 class _Stopped(Exception):
@@ -54,21 +51,7 @@ def _do(request: Request, report: Callable[[float, str], None]) -> Reply:
     if isinstance(request, messages.Call):
         return calls.perform(request, report)
 
-    # Imported here: the window imports this module, and needs no solver or PDF library.
-    from fabricdesigner.analysis.analyze import analyze, analyze_next
+    # Imported here: the window imports this module, and needs no solver.
+    from fabricdesigner.analysis.analyze import analyze_next
 
-    if isinstance(request, messages.Solve):
-        return messages.Solved(analyze_next(request.design))
-
-    from fabricdesigner.documents.export import write_documents
-
-    report(0, "Solving")
-    analysis = analyze(request.design)
-    paths = write_documents(
-        request.design,
-        analysis,
-        Path(request.path),
-        request.format,
-        progress=lambda done, text: report(_SOLVING_SHARE + done * (1 - _SOLVING_SHARE), text),
-    )
-    return messages.Written([str(path) for path in paths], len(analysis.errors))
+    return messages.Solved(analyze_next(request.design))

@@ -4,17 +4,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
 
 from fabricdesigner.basics.words import counted, listed
+from fabricdesigner.documents.options import USUAL, Options
 from fabricdesigner.jobs.calls import call_of, result_of
-from fabricdesigner.jobs.messages import Export, Failed, Progress, Reply, Request, Returned, Written
+from fabricdesigner.jobs.exports import Written, export_job
+from fabricdesigner.jobs.messages import Failed, Progress, Reply, Request, Returned
 from fabricdesigner.ui import prompts
 from fabricdesigner.ui.background import Background
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.files import suggested_path
-from fabricdesigner.ui.handover.tasks import export_task
-from fabricdesigner.ui.widgets import label, row
+from fabricdesigner.ui.widgets import ProgressStrip
 
 _FILES = {
     "xlsx": (".xlsx", "Workbook"),
@@ -24,29 +24,18 @@ _FILES = {
 _HAND_OVER = ("cables.xlsx", "racks.pdf", "labels.pdf")
 
 
-class Exporter(QWidget):
+class Exporter(ProgressStrip):
     """Sits in the status bar, and shows itself once there is an export to tell of."""
 
-    finished = Signal(object)  # the last reply
+    finished = Signal(object)  # what was Written, or else the last reply
 
     def __init__(self, document: Document) -> None:
-        super().__init__()
+        super().__init__(self._cancel)
         self._document = document
         self._written = Path()
         self.background = Background(self)
         self.background.replied.connect(self._take)
-        self.text = label()
-        self.bar = QProgressBar(maximum=100, textVisible=False)
-        self.bar.setFixedSize(140, 6)
-        self.cancel_button = QToolButton()
-        self.cancel_button.setText("Cancel")
-        self.cancel_button.clicked.connect(self._cancel)
-        self.open_button = QToolButton()
-        self.open_button.setText("Open")
-        self.open_button.clicked.connect(self._open)
-        for button in (self.cancel_button, self.open_button):
-            button.setStyleSheet("padding: 1px 8px; color: palette(link)")
-        self.setLayout(row(self.text, self.bar, self.cancel_button, self.open_button))
+        self.open_button = self.add_link("Open", self._open)
         self._show("", running=False)
 
     @property
@@ -65,17 +54,13 @@ class Exporter(QWidget):
         if folder and prompts.may_replace(self.window(), [folder / one for one in _HAND_OVER]):
             self.start(folder)
 
-    def start(self, path: Path, format: str | None = None, options: object = None) -> None:
+    def start(self, path: Path, format: str | None = None, options: Options = USUAL) -> None:
         if self.busy:
             self._document.refused.emit("An export is still running; wait for it, or cancel it")
             return
         self.bar.setValue(0)
         self._show("Starting the export", running=True)
-        design = self._document.design
-        if options is None:
-            self.background.submit(Export(design, str(path), format))
-        else:
-            self.background.submit(call_of(export_task, (design, path, format, options)))
+        self.background.submit(call_of(export_job, (self._document.design, path, format, options)))
 
     def may_abandon(self) -> bool:
         question = "An export is still running. Stop it and close?"
@@ -83,7 +68,6 @@ class Exporter(QWidget):
 
     def _cancel(self) -> None:
         self.background.worker.cancel()
-        self.text.setText("Cancelling")
 
     def _open(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(self._written.absolute()))
@@ -96,22 +80,24 @@ class Exporter(QWidget):
 
     def _take(self, _: Request, reply: Reply) -> None:
         if isinstance(reply, Progress):
-            self.bar.setValue(round(100 * reply.fraction))
-            self.text.setText(reply.text)
+            self.report(reply.fraction, reply.text)
             return
-        if isinstance(reply, Returned):
-            reply = result_of(export_task, reply)
         self.background.worker.release()  # gives back the memory that a large export took
-        if isinstance(reply, Written):
-            paths = [Path(path) for path in reply.paths]
-            self._written = paths[0] if len(paths) == 1 else paths[0].parent
-            done = f"Exported {listed([path.name for path in paths])}"
-            self._show(done, running=False, written=True)
-            errors = f", but the design has {counted(reply.errors, 'error')}"
-            self._document.told.emit(done + errors if reply.errors else done)
-        elif isinstance(reply, Failed):
+        if isinstance(reply, Returned):
+            self._tell(written := result_of(export_job, reply))
+            self.finished.emit(written)
+            return
+        if isinstance(reply, Failed):
             self._show("", running=False)
             prompts.complain(self.window(), "Cannot export", reply.message)
         else:
             self._show("Export cancelled; nothing was written", running=False)
         self.finished.emit(reply)
+
+    def _tell(self, written: Written) -> None:
+        paths = written.paths
+        self._written = paths[0] if len(paths) == 1 else paths[0].parent
+        done = f"Exported {listed([path.name for path in paths])}"
+        self._show(done, running=False, written=True)
+        errors = f", but the design has {counted(written.errors, 'error')}"
+        self._document.told.emit(done + errors if written.errors else done)

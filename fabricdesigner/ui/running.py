@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from fabricdesigner.jobs.calls import call_of, result_of
 from fabricdesigner.jobs.messages import Call, Cancelled, Failed, Progress, Reply, Request, Returned
 from fabricdesigner.ui import prompts
 from fabricdesigner.ui.background import Background
-from fabricdesigner.ui.widgets import label, row
+from fabricdesigner.ui.widgets import ProgressStrip
 
 _GRACE_MS = 1500  # for a cancelled job to stop by itself
 _IDLE_MS = 60_000  # then the process ends, which gives back its memory
@@ -134,38 +134,24 @@ class Jobs(QObject):
             job.cancelled.emit()
 
 
-class JobBar(QWidget):
+class JobBar(ProgressStrip):
     """The running job's progress, for the status bar or a dialog."""
 
     def __init__(self, jobs: Jobs | None = None) -> None:
-        super().__init__()
+        super().__init__(self._cancel)
         self.job: Job | None = None
-        self.text = label()
-        self.bar = QProgressBar(maximum=100, textVisible=False)
-        self.bar.setFixedSize(140, 6)
-        self.bar.setAccessibleName("Progress")
-        self.cancel_button = QToolButton()
-        self.cancel_button.setText("Cancel")
-        self.cancel_button.setStyleSheet("padding: 1px 8px; color: palette(link)")
-        self.cancel_button.clicked.connect(self._cancel)
-        self.setLayout(row(self.text, self.bar, self.cancel_button))
         self.hide()
         if jobs:
             jobs.started.connect(self.follow)
 
     def follow(self, job: Job) -> None:
         self.job = job
-        self._show(0, job.title)
-        job.progressed.connect(self._show)
+        self.report(0, job.title)
+        job.progressed.connect(self.report)
         job.ended.connect(self._end)
         self.show()
 
-    def _show(self, fraction: float, text: str) -> None:
-        self.bar.setValue(round(100 * fraction))
-        self.text.setText(text)
-
     def _cancel(self) -> None:
-        self.text.setText("Cancelling")
         if self.job:
             self.job.cancel()
 

@@ -14,7 +14,9 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QProgressBar,
     QPushButton,
+    QToolButton,
     QWidget,
 )
 
@@ -116,6 +118,33 @@ class Panel(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         if layout is not None:
             self.setLayout(layout)
+
+
+class ProgressStrip(QWidget):
+    """What is being done, how far it is, and Cancel."""
+
+    def __init__(self, cancel: Callable[[], None]) -> None:
+        super().__init__()
+        self.text = label()
+        self.bar = QProgressBar(maximum=100, textVisible=False)
+        self.bar.setFixedSize(140, 6)
+        self.bar.setAccessibleName("Progress")
+        self._row = row(self.text, self.bar)
+        self.setLayout(self._row)
+        self.cancel_button = self.add_link("Cancel", lambda: self.text.setText("Cancelling"))
+        self.cancel_button.clicked.connect(cancel)
+
+    def add_link(self, text: str, pressed: Callable[[], object]) -> QToolButton:
+        link = QToolButton()
+        link.setText(text)
+        link.setStyleSheet("padding: 1px 8px; color: palette(link)")
+        link.clicked.connect(lambda: pressed())
+        self._row.addWidget(link)
+        return link
+
+    def report(self, fraction: float, text: str) -> None:
+        self.bar.setValue(round(100 * fraction))
+        self.text.setText(text)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from PySide6.QtCore import QPointF, Qt, QTimer
 
 from fabricdesigner import read_catalog
-from fabricdesigner.jobs.messages import Written
+from fabricdesigner.jobs.exports import Written
 from fabricdesigner.model.design import Ref
 from fabricdesigner.model.edits.general import delete
 from fabricdesigner.model.edits.racks import move_racks

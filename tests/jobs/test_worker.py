@@ -4,7 +4,10 @@ import time
 import pytest
 from msgspec.structs import replace
 
-from fabricdesigner.jobs.messages import Cancelled, Export, Failed, Progress, Solve, Written
+from fabricdesigner.documents.options import USUAL
+from fabricdesigner.jobs.calls import call_of, result_of
+from fabricdesigner.jobs.exports import Written, export_job
+from fabricdesigner.jobs.messages import Cancelled, Failed, Progress, Solve
 from fabricdesigner.jobs.worker import Worker
 
 
@@ -50,13 +53,13 @@ def test_of_the_requests_that_wait_only_the_latest_runs(worker, pod):
 
 
 def test_an_export_reports_progress_and_can_be_cancelled(worker, pod, tmp_path):
-    worker.submit(Export(pod[0], str(tmp_path / "kept.xlsx")))
+    worker.submit(call_of(export_job, (pod[0], tmp_path / "kept.xlsx", None, USUAL)))
     *steps, last = (reply for _, reply in replies(worker))
-    assert last == Written([str(tmp_path / "kept.xlsx")], errors=0)
+    assert result_of(export_job, last) == Written([tmp_path / "kept.xlsx"], errors=0)
     assert len(steps) > 1
     assert all(isinstance(step, Progress) and 0 <= step.fraction <= 1 for step in steps)
 
-    worker.submit(Export(pod[0], str(tmp_path / "dropped.pdf")))
+    worker.submit(call_of(export_job, (pod[0], tmp_path / "dropped.pdf", None, USUAL)))
     worker.cancel()
     assert replies(worker)[-1][1] == Cancelled()
     assert [path.name for path in tmp_path.iterdir()] == ["kept.xlsx"]

@@ -3,7 +3,7 @@ from pypdf import PdfReader
 from PySide6.QtCore import Qt
 
 from fabricdesigner.documents.labels.stock import read_stock
-from fabricdesigner.jobs.messages import Written
+from fabricdesigner.jobs.exports import Written
 from fabricdesigner.ui.handover import printing
 from fabricdesigner.ui.handover.dialog import ExportDialog
 from fabricdesigner.ui.handover.template_dialogs import ColumnsDialog, StockDialog

@@ -2,7 +2,7 @@ from openpyxl import load_workbook
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
 
-from fabricdesigner.jobs.messages import Written
+from fabricdesigner.jobs.exports import Written
 from fabricdesigner.ui.dialogs.wire import WireDialog
 from tests.ui.user import CTRL, PATIENCE_MS
 

@@ -1,12 +1,9 @@
 """What the export dialog runs in another process. Libraries load only there."""
 
-from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from fabricdesigner.documents.options import Options
 from fabricdesigner.documents.picture import Picture
-from fabricdesigner.jobs.messages import Written
 from fabricdesigner.model.design import Design
 
 if TYPE_CHECKING:
@@ -23,21 +20,6 @@ class Shown(NamedTuple):
     summary: str
     first: int
     pictures: list[Picture]
-
-
-def export_task(
-    design: Design,
-    path: Path,
-    format: str | None,
-    options: Options,
-    progress: Callable[[float, str], None],
-) -> Written:
-    from fabricdesigner.analysis.analyze import analyze
-    from fabricdesigner.documents.export import write_documents
-
-    analysis = analyze(design)
-    paths = write_documents(design, analysis, path, format, progress, options)
-    return Written(list(map(str, paths)), len(analysis.errors))
 
 
 def pages_task(

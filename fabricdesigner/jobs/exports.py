@@ -1,0 +1,30 @@
+"""An export as a job. The libraries that write documents load only in the worker."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from fabricdesigner.documents.options import Options
+from fabricdesigner.jobs.calls import Report
+from fabricdesigner.model.design import Design
+
+_SOLVING_SHARE = 0.1  # of the progress bar
+
+
+class Written(NamedTuple):
+    paths: list[Path]
+    errors: int  # in the design; its documents are then drafts
+
+
+def export_job(
+    design: Design, path: Path, format: str | None, options: Options, progress: Report
+) -> Written:
+    from fabricdesigner.analysis.analyze import analyze
+    from fabricdesigner.documents.export import write_documents
+
+    def writing(done: float, text: str) -> None:
+        progress(_SOLVING_SHARE + done * (1 - _SOLVING_SHARE), text)
+
+    progress(0, "Solving")
+    analysis = analyze(design)
+    paths = write_documents(design, analysis, path, format, writing, options)
+    return Written(paths, len(analysis.errors))
