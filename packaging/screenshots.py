@@ -37,7 +37,8 @@ def main() -> None:
     application()
     theme.apply(theme.LIGHT)
     IMAGES.mkdir(exist_ok=True)
-    window = MainWindow(read_catalog())
+    window = MainWindow()
+    window.furnish(read_catalog())
     window.resize(1500, 900)
     window.show()
     document, space = window.document, window.workspace

@@ -3,24 +3,27 @@
 import os
 import signal
 import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from platformdirs import user_state_path
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, QThread, QTimer
 from PySide6.QtGui import QFont, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 from fabricdesigner.basics import bundled
 from fabricdesigner.basics.version import VERSION
-from fabricdesigner.catalog.catalog import Catalog
-from fabricdesigner.model.design import Design
 from fabricdesigner.ui import preferences, theme
-from fabricdesigner.ui.desktop import follow_theme
 from fabricdesigner.ui.main_window import MainWindow
-from fabricdesigner.ui.safety.mishaps import Mishaps
+
+if TYPE_CHECKING:
+    from fabricdesigner.catalog.catalog import Catalog
+    from fabricdesigner.model.design import Design
 
 FOLDER_VARIABLE = "FABRICDESIGNER_STATE"  # for settings, recovery copies and the log
+_APPEARING_MS = 300  # a window that starts minimized never appears
 
 
 @cache
@@ -36,25 +39,43 @@ def application() -> QApplication:
     font = QFont(theme.FONT)
     font.setPixelSize(12)
     app.setFont(font)
-    follow_theme()
-    app.styleHints().colorSchemeChanged.connect(lambda _: follow_theme())
+    theme.follow_preference()
+    app.styleHints().colorSchemeChanged.connect(lambda _: theme.follow_preference())
     return app
 
 
-def run(design: Design | None, path: Path | None, catalog: Catalog) -> int:
+def run(design: "Design | None", path: Path | None, catalog: "Callable[[], Catalog]") -> int:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python never sees Ctrl+C inside Qt's loop
     folder = Path(os.environ.get(FOLDER_VARIABLE) or user_state_path("fabricdesigner", False))
     preferences.keep_in(folder)
     app = application()
-    window = MainWindow(catalog)
+    window = MainWindow()
+    if design is None:
+        _show(window)
+        if not window.isVisible():
+            return 0  # closed already
+    window.furnish(catalog())
+
+    from fabricdesigner.ui.safety.mishaps import Mishaps
+
     sys.excepthook = Mishaps(window, window.document, folder / "errors.log").report
     if design is not None:
         window.document.load(design, path)
+        _show(window)
+    if window.autosave:
+        QTimer.singleShot(0, window.autosave.offer)
+    return app.exec()
+
+
+def _show(window: MainWindow) -> None:
+    """Returns once it is painted. Clicks and keys wait for the event loop, so none is lost."""
     room = window.screen().availableSize()
     if not window.placed and (room.width() < 1500 or room.height() < 900):
         window.showMaximized()
     else:
         window.show()
-    if window.autosave:
-        QTimer.singleShot(0, window.autosave.offer)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python never sees Ctrl+C inside Qt's loop
-    return app.exec()
+    deadline, exposed = QDeadlineTimer(_APPEARING_MS), False
+    while not exposed and not deadline.hasExpired():
+        exposed = window.windowHandle().isExposed()
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        QThread.msleep(1)

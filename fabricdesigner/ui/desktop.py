@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from fabricdesigner.ui import preferences, theme, units
 from fabricdesigner.ui.command import Command
@@ -30,11 +29,11 @@ def install(frame: Frame) -> None:
 
     def toggle_theme() -> None:
         preferences.put("theme", "light" if theme.current() is theme.DARK else "dark")
-        follow_theme()
+        theme.follow_preference()
 
     def system_theme() -> None:
         preferences.put("theme", "")
-        follow_theme()
+        theme.follow_preference()
 
     def table(title: str, nth: int) -> Command:
         show = partial(space.show_table, title)
@@ -87,9 +86,3 @@ def install(frame: Frame) -> None:
     )
     recent = frame.actions.submenu("File/Open &recent", before="save")
     recent.aboutToShow.connect(lambda: frame.files.list_recent(recent))
-
-
-def follow_theme() -> None:
-    """The user's choice, or else the system's."""
-    system = "dark" if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
-    theme.apply(theme.DARK if (preferences.get("theme", "") or system) == "dark" else theme.LIGHT)

@@ -10,12 +10,12 @@ from fabricdesigner.basics.errors import FabricError, in_file
 from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.storage import fabric_file
 from fabricdesigner.storage.blueprints import read_blueprint
-from fabricdesigner.ui import preferences, prompts
+from fabricdesigner.ui import prompts
 from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.recent import recent_files, remember_file
 from fabricdesigner.ui.widgets import waiting
 
 _KINDS = "Designs and blueprints (*.fabric *.toml);;All files (*)"
-_MOST_RECENT = 10
 
 
 def suggested_path(document: Document, suffix: str) -> Path:
@@ -23,11 +23,6 @@ def suggested_path(document: Document, suffix: str) -> Path:
         return document.path.with_suffix(suffix)
     stem = re.sub(r"\W+", "-", document.design.name.replace(",", "")).strip("-").lower()
     return Path.cwd() / f"{stem or 'design'}{suffix}"
-
-
-def recent_files() -> list[Path]:
-    names = (name for name in preferences.get("recent", list[object]()) if isinstance(name, str))
-    return [Path(name) for name in names if _stamp(Path(name))]
 
 
 def _stamp(path: Path | None) -> tuple[int, int] | None:
@@ -50,8 +45,7 @@ class Files:
         path = self._document.path
         self._stamp = _stamp(path)
         if path:
-            paths = dict.fromkeys(map(str, (path.absolute(), *recent_files())))
-            preferences.put("recent", list(paths)[:_MOST_RECENT])
+            remember_file(path)
 
     def list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -89,9 +83,10 @@ class Files:
         answer = prompts.ask(self._window, "Unsaved changes", question, ["Save", "Discard"])
         return self.save() if answer == "Save" else answer == "Discard"
 
-    def start_empty(self) -> None:
-        if self.may_discard():
+    def start_empty(self) -> bool:
+        if agreed := self.may_discard():
             self._document.load(empty_design(self._document.catalog))
+        return agreed
 
     def open(self) -> None:
         folder = suggested_path(self._document, fabric_file.SUFFIX).parent

@@ -1,22 +1,31 @@
 """The ways into the window. Qt is imported only once it is known to start."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from fabricdesigner.catalog.catalog import Catalog
-from fabricdesigner.model.design import Design
 from fabricdesigner.ui.display import check_display
 
+if TYPE_CHECKING:
+    from fabricdesigner.catalog.catalog import Catalog
+    from fabricdesigner.model.design import Design
 
-def open_window(design: Design | None, path: Path | None, catalog: Catalog) -> int:
-    """Show a design, or the start page, until the user closes the window."""
+
+def open_window(
+    design: "Design | None", path: Path | None, catalog: "Callable[[], Catalog]"
+) -> int:
+    """Show a design, or the start page, until the user closes the window.
+
+    The catalog is read only once the start page is on screen.
+    """
     check_display()
     from fabricdesigner.ui.application import run
 
     return run(design, path, catalog)
 
 
-def self_test(catalog: Catalog) -> int:
+def self_test(catalog: "Catalog") -> int:
     """Edit, solve and export in a window that nobody sees."""
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     check_display()

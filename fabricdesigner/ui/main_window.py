@@ -1,41 +1,58 @@
 """The window. It only puts the parts together."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QByteArray, QEvent
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from fabricdesigner.catalog.catalog import Catalog
-from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.ui import preferences
-from fabricdesigner.ui.action_table import action_table
-from fabricdesigner.ui.actions import Actions
-from fabricdesigner.ui.background import Solver
-from fabricdesigner.ui.document import Document
-from fabricdesigner.ui.exporting import Exporter
-from fabricdesigner.ui.features import FEATURES
-from fabricdesigner.ui.files import Files
-from fabricdesigner.ui.frame import Frame
-from fabricdesigner.ui.running import JobBar, Jobs
-from fabricdesigner.ui.safety.autosave import Autosave
-from fabricdesigner.ui.safety.banner import ChangedOnDisk
 from fabricdesigner.ui.start_page import StartPage
 from fabricdesigner.ui.widgets import Panel, column, label
-from fabricdesigner.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from fabricdesigner.catalog.catalog import Catalog
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, catalog: Catalog) -> None:
+    """Made in two steps, so that the start page is on screen while the rest loads."""
+
+    def __init__(self) -> None:
         super().__init__()
+        self.setWindowTitle("Fabric Designer")
+        self._furnished = False
+        self.start_page = StartPage()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        self._column = column(self._pages, gap=0)
+        self.setCentralWidget(Panel(self._column))
+        self.menuBar().addMenu("File")  # holds the bar's height, so that the page does not jump
+        self.resize(1440, 880)
+        self.placed = self.restoreGeometry(_remembered("geometry"))
+
+    def furnish(self, catalog: "Catalog") -> None:
+        """Add the document, its views, the commands and the workers."""
+        from fabricdesigner.ui.action_table import action_table
+        from fabricdesigner.ui.actions import Actions
+        from fabricdesigner.ui.background import Solver
+        from fabricdesigner.ui.document import Document
+        from fabricdesigner.ui.exporting import Exporter
+        from fabricdesigner.ui.features import FEATURES
+        from fabricdesigner.ui.files import Files
+        from fabricdesigner.ui.frame import Frame
+        from fabricdesigner.ui.running import JobBar, Jobs
+        from fabricdesigner.ui.safety.autosave import Autosave
+        from fabricdesigner.ui.safety.banner import ChangedOnDisk
+        from fabricdesigner.ui.workspace import Workspace
+
         self.document = document = Document(catalog, self)
         self.solver = Solver(document)
         self.files = Files(self, document)
         self.exporter = Exporter(document)
-        self.start_page, self.workspace = StartPage(), Workspace(document)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.start_page)
+        self.workspace = Workspace(document)
         self._pages.addWidget(self.workspace)
         self.banner = ChangedOnDisk(document, self.files)
-        self.setCentralWidget(Panel(column(self.banner, self._pages, gap=0)))
+        self._column.insertWidget(0, self.banner)
         folder = preferences.folder()
         self.autosave = Autosave(self, document, folder / "recovery") if folder else None
         self._tip = label(style="muted")
@@ -45,6 +62,7 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(self.exporter)
 
         table = action_table(self, document, self.workspace, self.files, self.exporter, self._start)
+        self.menuBar().clear()
         self.commands = Actions(self, table, lambda: self.editing)
         self.jobs = Jobs(self)
         self.statusBar().addPermanentWidget(JobBar(self.jobs))
@@ -52,14 +70,7 @@ class MainWindow(QMainWindow):
         for install in FEATURES:
             install(self.frame)
         self.commands.colour_icons()
-        self.commands.refresh()  # the start page takes its titles from the actions
-        self.start_page.offer(
-            [
-                ("blueprint", self.commands["new"], "Give a few numbers, get a cabled cluster."),
-                ("floor", self.commands["empty"], "Drag in racks, nodes and switches yourself."),
-                ("open", self.commands["open"], "A saved design, or a blueprint in TOML."),
-            ]
-        )
+        self.start_page.asked.connect(document.asked)
         self.start_page.chosen.connect(self.files.open_path)
         document.loaded.connect(self._edit)
         document.asked.connect(lambda key: self.commands[key].trigger())
@@ -68,9 +79,8 @@ class MainWindow(QMainWindow):
         for signal in (document.selected, document.saved, self.workspace.view_changed):
             signal.connect(self._refresh)
         document.solved.connect(self.commands.refresh)
-        self.resize(1440, 880)
-        self.placed = self.restoreGeometry(_remembered("geometry"))
         self.workspace.restoreState(_remembered("layout"))
+        self._furnished = True
         self._refresh()
 
     @property
@@ -78,8 +88,7 @@ class MainWindow(QMainWindow):
         return self._pages.currentWidget() is self.workspace
 
     def _start(self) -> None:
-        if self.files.may_discard():
-            self.document.load(empty_design(self.document.catalog))
+        if self.files.start_empty():
             self.start_page.list_recent()
             self._pages.setCurrentWidget(self.start_page)
             self._refresh()
@@ -102,10 +111,12 @@ class MainWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+        if event.type() == QEvent.Type.PaletteChange and self._furnished:
             self.commands.colour_icons()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._furnished:
+            return
         if self.exporter.may_abandon() and self.jobs.may_abandon() and self.files.may_discard():
             preferences.put("geometry", bytes(self.saveGeometry().data()).hex())
             preferences.put("layout", bytes(self.workspace.saveState().data()).hex())

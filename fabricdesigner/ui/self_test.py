@@ -25,7 +25,8 @@ _PATIENCE_MS = 120_000
 def run(catalog: Catalog) -> str:
     qInstallMessageHandler(_pass_on)
     application()
-    window = MainWindow(catalog)
+    window = MainWindow()
+    window.furnish(catalog)
     try:
         with tempfile.TemporaryDirectory() as folder:
             return _exercise(window, Path(folder))

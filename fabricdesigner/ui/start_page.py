@@ -1,23 +1,28 @@
 """The first thing a user sees: three ways to begin, and the templates."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QIcon
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QWidget
 
 from fabricdesigner.basics import bundled
 from fabricdesigner.storage.blueprints import read_blueprint, template_paths
 from fabricdesigner.ui import theme
-from fabricdesigner.ui.files import recent_files
 from fabricdesigner.ui.icons import icon
+from fabricdesigner.ui.recent import recent_files
 from fabricdesigner.ui.widgets import button, column, label, row, tooltip
 
 _COLUMNS = 3
 _MOST_RECENT = 5
 _CARD_WIDTH = 320
+_WAYS = (  # the command, its icon, its title and what it is for
+    ("new", "blueprint", "New design", "Give a few numbers, get a cabled cluster."),
+    ("empty", "floor", "Empty floor", "Drag in racks, nodes and switches yourself."),
+    ("open", "open", "Open", "A saved design, or a blueprint in TOML."),
+)
 
 
 class Card(QPushButton):
@@ -43,12 +48,16 @@ class Card(QPushButton):
 
 
 class StartPage(QScrollArea):
-    chosen = Signal(object)  # a template's path
+    chosen = Signal(object)  # the path of a template or a recent file
+    asked = Signal(str)  # a command's key
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
         self.cards: dict[str, Card] = {}
-        self._ways, templates = row(gap=12), QGridLayout()
+        ways, templates = row(gap=12), QGridLayout()
+        for key, sign, title, text in _WAYS:
+            card = Card(title, text, sign=icon(sign, theme.current().accent))
+            ways.addWidget(self._add(key, card, partial(self.asked.emit, key)))
         templates.setSpacing(12)
         for nth, (name, path) in enumerate(template_paths().items()):
             plan = read_blueprint(path)
@@ -63,7 +72,7 @@ class StartPage(QScrollArea):
         words = column(label("Fabric Designer", "title"), label(about, "muted"), gap=2)
         listing = column(label("Templates", "heading"), templates, gap=10)
         middle = column(
-            None, row(logo, words, None, gap=14), self._ways, self._recent, listing, None, gap=24
+            None, row(logo, words, None, gap=14), ways, self._recent, listing, None, gap=24
         )
         page = QWidget()
         page.setLayout(row(None, middle, None, margin=24))
@@ -81,13 +90,6 @@ class StartPage(QScrollArea):
                 made.setToolTip(tooltip(str(path)))
                 self._recent.addWidget(made)
             self._recent.addStretch(1)
-
-    def offer(self, ways: Sequence[tuple[str, QAction, str]]) -> None:
-        """Add a card for each of (icon, action, what it is for)."""
-        for sign, action, text in ways:
-            title = action.text().replace("&", "").rstrip("…")
-            card = Card(title, text, sign=icon(sign, theme.current().accent))
-            self._ways.addWidget(self._add(action.objectName(), card, action.trigger))
 
     def _add(self, name: str, card: Card, chosen: Callable[[], None]) -> Card:
         card.clicked.connect(lambda: chosen())

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from string import Template
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from fabricdesigner.basics import bundled
 from fabricdesigner.drawing import inks
 from fabricdesigner.drawing.shapes import Ink
+from fabricdesigner.ui import preferences
 
 FONT = "DejaVu Sans"
 
@@ -150,6 +152,12 @@ _current = LIGHT
 
 def current() -> Theme:
     return _current
+
+
+def follow_preference() -> None:
+    """The user's choice, or else the system's."""
+    system = "dark" if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
+    apply(DARK if (preferences.get("theme", "") or system) == "dark" else LIGHT)
 
 
 def apply(theme: Theme) -> None:

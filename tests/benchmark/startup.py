@@ -15,8 +15,16 @@ window.show()
 app.processEvents()
 import os; os._exit(0)
 """
-# The real command, stopped where its event loop would take over.
-OURS = """
+# The real command, stopped once the start page is painted and the rest would load.
+SHOWN = """
+import os
+from fabricdesigner.catalog import loading
+loading.read_catalog = lambda: os._exit(0)
+from fabricdesigner.cli import main
+main([])
+"""
+# And where its event loop would take over.
+READY = """
 import os
 from PySide6.QtWidgets import QApplication
 QApplication.exec = lambda *_: (QApplication.processEvents(), os._exit(0))
@@ -43,6 +51,7 @@ def _measure(state):
 
     return {
         "an empty PySide6 window": started_ms("-c", EMPTY),
-        "our window": started_ms("-c", OURS),
+        "our window, showing the start page": started_ms("-c", SHOWN),
+        "our window, answering clicks": started_ms("-c", READY),
         "--help": started_ms("-m", "fabricdesigner", "--help"),
     }

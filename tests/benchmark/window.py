@@ -28,7 +28,8 @@ CLOSE_UP = {"floor": 0.05, "racks": 0.5, "topology": 3}
 def measure(design, clock=perf_counter) -> dict[str, float]:
     """Milliseconds, by what was timed. On a busy machine, pass `time.thread_time`."""
     app = application()
-    window = MainWindow(read_catalog())
+    window = MainWindow()
+    window.furnish(read_catalog())
     try:
         window.resize(1600, 900)
         window.show()

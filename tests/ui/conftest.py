@@ -16,7 +16,8 @@ def user(qtbot, catalog):
     """At the start page of a window that fills a small laptop's screen."""
     application()
     preferences.keep_in(None)
-    window = MainWindow(catalog)
+    window = MainWindow()
+    window.furnish(catalog)
     window.resize(1366, 720)
     window.show()
     qtbot.waitExposed(window)

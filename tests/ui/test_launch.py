@@ -27,18 +27,18 @@ def test_importing_the_launcher_loads_no_qt():
 @linux
 def test_no_display_is_said_plainly(no_display, catalog):
     with pytest.raises(FabricError, match="there is no display"):
-        launch.open_window(None, None, catalog)
+        launch.open_window(None, None, lambda: catalog)
 
 
 @linux
 def test_a_display_that_does_not_answer_is_named(no_display, catalog, tmp_path):
     no_display.setenv("WAYLAND_DISPLAY", str(tmp_path / "gone"))
     with pytest.raises(FabricError, match="gone cannot be reached"):
-        launch.open_window(None, None, catalog)
+        launch.open_window(None, None, lambda: catalog)
     no_display.setattr(display, "_require", lambda _: None)
     no_display.setenv("DISPLAY", "nonsense")
     with pytest.raises(FabricError, match="nonsense cannot be reached"):
-        launch.open_window(None, None, catalog)
+        launch.open_window(None, None, lambda: catalog)
 
 
 @linux
@@ -46,14 +46,14 @@ def test_a_missing_library_comes_with_its_install_command(no_display, catalog):
     no_display.setenv("DISPLAY", "nonsense")
     no_display.setattr(display, "_loads", lambda library: "cursor" not in library)
     with pytest.raises(FabricError, match=r"sudo apt-get install libxcb-cursor0$"):
-        launch.open_window(None, None, catalog)
+        launch.open_window(None, None, lambda: catalog)
 
 
 @linux
 def test_an_unknown_platform_is_refused(no_display, catalog):
     no_display.setenv("QT_QPA_PLATFORM", "ofscreen")
     with pytest.raises(FabricError, match="no platform called 'ofscreen'"):
-        launch.open_window(None, None, catalog)
+        launch.open_window(None, None, lambda: catalog)
 
 
 def test_the_self_test_passes_without_a_display():
@@ -65,3 +65,21 @@ def test_the_self_test_passes_without_a_display():
     done = subprocess.run([sys.executable, "-c", code], env=plain, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.startswith("self-test passed")
+
+
+def test_the_start_page_is_painted_before_the_solvers_and_the_catalog_load(tmp_path):
+    code = """
+import os, sys
+from fabricdesigner.ui import launch, start_page
+painted = []
+start_page.Card.paintEvent = lambda card, _: painted.append(card.accessibleName())
+def catalog():
+    print(sorted({"numpy", "networkx", "fabricdesigner.ui.workspace"} & set(sys.modules)), painted)
+    sys.stdout.flush()
+    os._exit(0)
+launch.open_window(None, None, catalog)
+"""
+    state = {"FABRICDESIGNER_STATE": str(tmp_path), "QT_QPA_PLATFORM": "offscreen"}
+    said = subprocess.check_output([sys.executable, "-c", code], env=os.environ | state, text=True)
+    assert said.startswith("[] [")
+    assert "New design" in said

@@ -14,9 +14,9 @@ from fabricdesigner.model.edits.general import delete
 from fabricdesigner.model.edits.racks import add_rack, move_racks
 from fabricdesigner.storage import recovery
 from fabricdesigner.ui import preferences
-from fabricdesigner.ui.files import recent_files
 from fabricdesigner.ui.main_window import MainWindow
 from fabricdesigner.ui.properties import devices
+from fabricdesigner.ui.recent import recent_files
 from fabricdesigner.ui.safety.autosave import Autosave
 from fabricdesigner.ui.safety.mishaps import Mishaps
 from tests.ui.user import CTRL, PATIENCE_MS, SHIFT
@@ -32,9 +32,11 @@ def edit():
     document = next(one for one in windows if isinstance(one, application.MainWindow)).document
     document.edit("Add", lambda design: add_rack(design, document.catalog, "48u-800", 700, 0))
 
-application.application()
-QTimer.singleShot(0, edit)
-application.run(None, None, read_catalog())
+def catalog():
+    QTimer.singleShot(0, edit)
+    return read_catalog()
+
+application.run(None, None, catalog)
 """
 
 
@@ -104,7 +106,8 @@ def test_layout_and_recent_files_are_remembered(two_racks, catalog, pick, tmp_pa
     two_racks.window.commands["show_metrics"].trigger()
     two_racks.window.close()
     preferences.keep_in(tmp_path)
-    window = MainWindow(catalog)
+    window = MainWindow()
+    window.furnish(catalog)
     assert window.workspace.docks["metrics"].isHidden()
     assert recent_files() == [tmp_path / "pod.fabric"]
     window.workspace.reset_layout()

@@ -1,6 +1,7 @@
 """Open the window."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from fabricdesigner.basics.errors import FabricError
@@ -15,7 +16,7 @@ def run(options: Namespace) -> int:
     from fabricdesigner.catalog.loading import read_catalog
     from fabricdesigner.ui.launch import open_window
 
-    catalog = read_catalog(*options.catalog)
+    catalog = partial(read_catalog, *options.catalog)
     if not options.design:
         if options.set:
             raise FabricError("needs a design to change", "--set")
