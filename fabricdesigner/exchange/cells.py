@@ -1,7 +1,6 @@
 """Writing workbook cells so that text stays exactly the text that was typed."""
 
 import re
-from copy import copy
 
 from openpyxl.cell import Cell, WriteOnlyCell
 from openpyxl.worksheet.worksheet import Worksheet
@@ -19,22 +18,18 @@ def clean(text: str) -> str:
     return _NOT_XML.sub("\ufffd", text)[:_CELL_LENGTH]
 
 
-def cell(sheet: Worksheet, value: Value, like: Cell | None = None) -> Cell:
-    made = WriteOnlyCell(sheet, clean(value) if isinstance(value, str) else value)
-    if like is not None:
-        made._style = copy(like._style)  # type: ignore[attr-defined]
-    if isinstance(value, str):
-        # openpyxl takes =SUM(A1) for a formula and #N/A for an error.
-        made.data_type = "s"
-        made.quotePrefix = value.startswith(_FORMULA_STARTS)
+def cell(sheet: Worksheet, value: Value) -> Cell:
+    made = WriteOnlyCell(sheet)
+    put(made, value)
     return made
 
 
-def is_plain(value: Value) -> bool:
-    """Whether openpyxl, given the bare value, writes just that."""
-    if not isinstance(value, str):
-        return True
-    return not (value.startswith(("=", "#")) or len(value) > _CELL_LENGTH or _NOT_XML.search(value))
+def put(cell: Cell, value: Value) -> None:
+    cell.value = clean(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        # openpyxl takes =SUM(A1) for a formula and #N/A for an error.
+        cell.data_type = "s"
+    cell.quotePrefix = isinstance(value, str) and value.startswith(_FORMULA_STARTS)
 
 
 def csv_text(value: Value) -> str:

@@ -4,7 +4,6 @@ from openpyxl import load_workbook
 
 from fabricdesigner import export
 from fabricdesigner.documents.export import write_documents
-from fabricdesigner.documents.workbook import tables
 from fabricdesigner.generator.outline import sizing_steps
 from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.model.edits.pricing import set_list_price
@@ -58,13 +57,23 @@ def test_a_leg_says_where_both_its_ends_are(pair, path):
 @pytest.mark.parametrize(
     ("typed", "read"),
     [
-        *((text, text) for text in ("=SUM(A1)", "#N/A", "1/2", "03", "1E10", "R&D <b>", "机柜 Я")),
+        *(
+            (text, text)
+            for text in (
+                "=SUM(A1)",
+                "#N/A",
+                "1/2",
+                "03",
+                "1E10",
+                "R&D <b>",
+                "机柜 Я",
+                'r="A1" </sheetData>',
+            )
+        ),
         ("bell\x07\uffff", "bell\ufffd\ufffd"),
     ],
 )
-@pytest.mark.parametrize("most_styled", [0, 100])
-def test_text_stays_text(pair, path, typed, read, most_styled, monkeypatch):
-    monkeypatch.setattr(tables, "MOST_STYLED_ROWS", most_styled)
+def test_text_stays_text(pair, path, typed, read):
     devices = pair.devices | {3: replace(pair.devices[3], name=typed)}
     export(replace(pair, name=typed, devices=devices), path)
     book = load_workbook(path)

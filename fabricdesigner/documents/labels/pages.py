@@ -96,5 +96,5 @@ def write_labels(handover: Handover, path: Path, progress: Progress) -> None:
     for page in range(pages.count):
         progress(0.95 * page / pages.count, f"Labels: page {page + 1} of {pages.count}")
         pages.draw(pen, page)
-        canvas.showPage()
+        pen.end_page()
     canvas.save()

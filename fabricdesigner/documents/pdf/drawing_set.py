@@ -99,7 +99,7 @@ def write_sheets(handover: Handover, sheets: list[Sheet], path: Path, progress: 
         canvas.translate(placed.x * mm, placed.y * mm)
         canvas.scale(1 / placed.scale, 1 / placed.scale)
         _draw(pen, handover, sheets, nth)
-        canvas.showPage()
+        pen.end_page()
     progress(0.95, "Saving the drawing set")
     canvas.save()
 

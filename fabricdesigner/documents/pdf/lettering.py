@@ -41,22 +41,22 @@ def _registered(name: str) -> str:
 def font_runs(text: str, bold: bool) -> list[tuple[str, str]]:
     """The text in pieces, each after the name of a font that has its letters."""
     usual = font_name(bold)
-    if text.isascii():
-        return [(usual, text)]
     has = _letters(usual)
+    if text.isascii() or has.issuperset(text):
+        return [(usual, text)]
     return [
         (usual if known else _fallback_name(), "".join(letters))
-        for known, letters in groupby(text, key=lambda letter: ord(letter) in has)
+        for known, letters in groupby(text, key=has.__contains__)
     ]
 
 
 @cache
-def _letters(name: str) -> frozenset[int]:
-    return frozenset(cast("TTFont", pdfmetrics.getFont(name)).face.charToGlyph)
+def _letters(name: str) -> frozenset[str]:
+    return frozenset(map(chr, cast("TTFont", pdfmetrics.getFont(name)).face.charToGlyph))
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub("\ufffd", text)
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:

@@ -1,14 +1,19 @@
 """Painting shapes on a PDF page."""
 
+import zlib
 from collections.abc import Callable, Container, Hashable, Iterable
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import cast
 
 from reportlab import rl_config
-from reportlab.lib.colors import Color, HexColor
+from reportlab.lib.colors import HexColor
+from reportlab.lib.rl_accel import escapePDF
 from reportlab.lib.units import mm
+from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
+from reportlab.pdfbase.pdfmetrics import getFont
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from fabricdesigner.documents.pdf.lettering import (
@@ -51,6 +56,15 @@ class Pen(Surface):
         self._height = height_mm
         self._linkable = linkable
         self._forms: dict[Hashable, str] = {}
+        self._encoded = lru_cache(maxsize=16384)(partial(_encode, canvas))
+
+    def end_page(self) -> None:
+        """Compressed at once: reportlab would hold every page's text until the file is saved."""
+        self._canvas.showPage()
+        page = self._canvas._doc.Pages[-1]  # type: ignore[attr-defined]
+        packed = zlib.compress(page.stream.encode())
+        page.Contents = PDFStream(PDFDictionary({"Filter": PDFName("FlateDecode")}), packed)
+        page.stream = None
 
     def paint(self, shapes: Iterable[Shape], view: View = SHEET) -> None:
         canvas = self._canvas
@@ -63,12 +77,12 @@ class Pen(Surface):
                 continue
             for shape in cast("Iterable[Rect | Line]", alike):
                 if isinstance(shape, Rect) and shape.fill and shape.fill != fill:
-                    canvas.setFillColor(_colour(fill := shape.fill))
+                    canvas.addLiteral(f"{_rgb(fill := shape.fill)} rg")
                 width = shape.width / view.scale if isinstance(shape, Line) else 0
                 if shape.stroke and (shape.stroke, width) != stroke:
                     stroke = (shape.stroke, width)
-                    canvas.setStrokeColor(_colour(shape.stroke))
-                    canvas.setLineWidth(max(width, HAIRLINE_MM) * mm)
+                    points = max(width, HAIRLINE_MM) * mm
+                    canvas.addLiteral(f"{_rgb(shape.stroke)} RG {points:.3f} w")
                 if isinstance(shape, Line):
                     self._line(shape, view)
                 else:
@@ -124,34 +138,46 @@ class Pen(Surface):
         self._canvas.addLiteral(f"[5 3] 0 d {path} [] 0 d" if line.dashed else path)
 
     def _texts(self, shapes: Iterable[Text], view: View) -> None:
-        """In one text object, since tables have thousands."""
-        writing = self._canvas.beginText()
-        ink, font = "", ("", 0.0)
-        for shape in shapes:
-            text, size = shape.text, shape.size / view.scale
-            if text and shape.max_width is not None:
-                text, size = fitted(text, size, shape.max_width / view.scale, shape.bold)
+        """Tables have thousands, for which reportlab's text object takes three times as long."""
+        code, encoded, scale = ["BT"], self._encoded, view.scale
+        left, top = self._point(0, 0, view)
+        last_ink, last_font, last_size = "", "", 0.0
+        for x, y, text, size, ink, anchor, room, bold, turned in shapes:
             if not text:
                 continue
-            if shape.ink != ink:
-                writing.setFillColor(_colour(ink := shape.ink))
-            share, down = BEFORE[shape.anchor], BASELINE * size * mm
-            back = share and text_width(text, size, shape.bold) * share * mm
-            x, y = self._point(shape.x, shape.y, view)
-            if shape.turned:
-                writing.setTextTransform(0, 1, -1, 0, x + down, y - back)
+            size /= scale
+            width, runs = encoded(text, bold)
+            if room is not None and width * size > room / scale:
+                text, size = fitted(text, size, room / scale, bold)
+                width, runs = encoded(text, bold)
+            if ink != last_ink:
+                code.append(f"{_rgb(last_ink := ink)} rg")
+            size *= mm
+            x, y = left + x / scale * mm, top - y / scale * mm
+            back, down = BEFORE[anchor] * width * size, BASELINE * size
+            if turned:
+                code.append(f"0 1 -1 0 {x + down:.2f} {y - back:.2f} Tm")
             else:
-                writing.setTextOrigin(x - back, y - down)
-            *first, last = font_runs(printable(text), shape.bold)
-            for name, letters in (*first, last):
-                if font != (name, size):
-                    font = (name, size)
-                    writing.setFont(name, size * mm)
-                # Unlike textOut, textLine does not measure what it writes.
-                (writing.textOut if first else writing.textLine)(letters)
-        self._canvas.drawText(writing)
+                code.append(f"1 0 0 1 {x - back:.2f} {y - down:.2f} Tm")
+            for font, letters in runs:
+                if font != last_font or size != last_size:
+                    last_font, last_size = font, size
+                    code.append(f"{font} {size:.3f} Tf")
+                code.append(letters)
+        self._canvas.addLiteral(" ".join([*code, "ET"]))
+
+
+def _encode(canvas: Canvas, text: str, bold: bool) -> tuple[float, list[tuple[str, str]]]:
+    """The text's width at size 1, and its pieces: each an embedded font and what shows it."""
+    document = canvas._doc  # type: ignore[attr-defined]
+    runs = []
+    for name, letters in font_runs(printable(text), bold):
+        font = cast("TTFont", getFont(name))
+        for subset, codes in font.splitString(letters, document):
+            runs.append((font.getSubsetInternalName(subset, document), f"({escapePDF(codes)}) Tj"))
+    return text_width(text, 1, bold), runs
 
 
 @cache
-def _colour(ink: Ink) -> Color:
-    return HexColor(LIGHT[ink])
+def _rgb(ink: Ink) -> str:
+    return "{:.4f} {:.4f} {:.4f}".format(*HexColor(LIGHT[ink]).rgb())

@@ -19,7 +19,7 @@ from fabricdesigner.exchange.cells import clean
 from fabricdesigner.exchange.sheets import Row, Sheet
 
 # Roughly how long each table takes.
-_WEIGHTS = {"Pull list": 30, "By rack": 24, "Links": 14, "Modules": 7}
+_WEIGHTS = {"Pull list": 20, "By rack": 8, "Links": 7, "Modules": 3}
 
 
 def write_workbook(handover: Handover, path: Path, progress: Progress) -> None:
@@ -66,6 +66,7 @@ def _new_workbook(stamp: Stamp, path: Path) -> Iterator[Workbook]:
         for page in book.worksheets:
             with suppress(Exception):
                 page.close()
+            with suppress(Exception):
                 page._writer.cleanup()  # type: ignore[attr-defined]
         raise
     book.save(path)

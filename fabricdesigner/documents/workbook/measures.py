@@ -25,8 +25,8 @@ _PADDING = 1.5
 _LETTERS = dict.fromkeys("MWmw@", 1.5) | dict.fromkeys(" .,:;il", 0.5)
 
 
-def column_widths(columns: tuple[Column, ...], values: list[set[Value]], wrap: bool) -> list[float]:
-    """As wide as the widest cell. Prose that may wrap shares what is left of the page."""
+def column_widths(columns: tuple[Column, ...], values: list[set[Value]]) -> list[float]:
+    """As wide as the widest cell. Prose wraps, and shares what is left of the page."""
     wanted = [
         max(
             _widest(own - {None}, column.kind) + 1.5 * column.starts_group,
@@ -36,7 +36,7 @@ def column_widths(columns: tuple[Column, ...], values: list[set[Value]], wrap: b
         )
         for column, own in zip(columns, values, strict=True)
     ]
-    prose = [nth for nth, column in enumerate(columns) if column.kind == "prose" and wrap]
+    prose = [nth for nth, column in enumerate(columns) if column.kind == "prose"]
     widths = [0 if nth in prose else min(width, WIDEST) for nth, width in enumerate(wanted)]
     page = PAGE_WIDTH - 1
     if sum(widths) + sum(min(wanted[nth], _NARROWEST_PROSE) for nth in prose) > page:

@@ -1,11 +1,7 @@
-"""A table's sheet: its header, widths, page set-up and rows.
+"""A table's sheet: its header, widths, page set-up and rows."""
 
-A style on every cell makes openpyxl take three times as long, so a long table goes without, and
-has the sheet's own grid instead.
-"""
-
-from collections.abc import Iterator, Sequence
 from itertools import compress
+from operator import itemgetter
 from typing import Literal
 
 from openpyxl.cell import Cell
@@ -23,10 +19,10 @@ from fabricdesigner.documents.workbook.measures import (
     column_widths,
     wrapped_lines,
 )
-from fabricdesigner.exchange.cells import TEXT_FORMAT, Value, cell, is_plain
+from fabricdesigner.documents.workbook.rows import close_with_rows
+from fabricdesigner.exchange.cells import TEXT_FORMAT, Value, cell
 from fabricdesigner.exchange.sheets import Column, Kind, Row, Sheet
 
-MOST_STYLED_ROWS = 1500
 _KINDS: dict[Kind, tuple[str, Literal["left", "center", "right"]]] = {
     "text": (TEXT_FORMAT, "left"),
     "prose": ("General", "left"),  # Excel shows long text as ### under the text format
@@ -50,16 +46,25 @@ def write_table(
     progress: Progress = silent,
     paper: tuple[int, int] = ISO_PAPER,
 ) -> None:
-    """To an empty page of a streamed workbook."""
-    styled = len(rows) <= MOST_STYLED_ROWS
-    values = list(map(set, zip(*rows, strict=True))) or [set() for _ in sheet.columns]
-    widths = column_widths(sheet.columns, values, wrap=styled)
+    """To an empty page of a streamed workbook, which is then closed."""
+    columns = sheet.columns
+    values = [set(map(itemgetter(at), rows)) for at in range(len(columns))]
+    widths = column_widths(columns, values)
     _set_up(page, sheet, widths, len(rows), paper)
-    page.sheet_view.showGridLines = page.print_options.gridLines = not styled
-    page.append([_header(page, column) for column in sheet.columns])
-    made = _styled(page, sheet.columns, widths, rows) if styled else _bare(page, values, rows)
-    for row in reporting(made, len(rows), progress, f"Writing: {sheet.name}"):
-        page.append(tuple(row))
+    wraps = [one.kind == "prose" or w >= WIDEST for one, w in zip(columns, widths, strict=True)]
+    models = [_dressed(page, one, None, w, "rule") for one, w in zip(columns, wraps, strict=True)]
+    rooms = {
+        at: widths[at] - 1.5 * columns[at].starts_group for at in compress(range(len(wraps)), wraps)
+    }
+    told = reporting(rows, len(rows), progress, f"Writing: {sheet.name}")
+    page.append([_header(page, column) for column in columns])
+    close_with_rows(page, models, ((row, _height(row, rooms)) for row in told))
+
+
+def _height(row: Row, rooms: dict[int, float]) -> int:
+    """In points, or 0 for one line."""
+    lines = max([wrapped_lines(str(row[at]), room) for at, room in rooms.items()], default=1)
+    return min(lines * _LINE_PT + 2, _TALLEST_PT) if lines > 1 else 0
 
 
 def _set_up(
@@ -104,34 +109,3 @@ def _header(page: Worksheet, column: Column) -> Cell:
     header.font, header.fill = font(bold=True), fill("rack.frame")
     header.number_format = TEXT_FORMAT + _PAD * (_KINDS[column.kind][1] == "right")
     return header
-
-
-def _styled(
-    page: Worksheet, columns: Sequence[Column], widths: list[float], rows: list[Row]
-) -> Iterator[Sequence[Value | Cell]]:
-    wraps = [one.kind == "prose" or w >= WIDEST for one, w in zip(columns, widths, strict=True)]
-    # Values repeat down a column, and a streamed cell can be written again and again.
-    known: list[dict[Value, Cell]] = [{} for _ in columns]
-    models = [_dressed(page, one, None, w, "rule") for one, w in zip(columns, wraps, strict=True)]
-    for nth, row in enumerate(rows, 2):
-        for value, cells, model in zip(row, known, models, strict=True):
-            if value not in cells:
-                cells[value] = cell(page, None if value == "" else value, like=model)
-        lines = [
-            wrapped_lines(str(row[at]), widths[at] - 1.5 * columns[at].starts_group)
-            for at in compress(range(len(row)), wraps)
-        ]
-        if max(lines, default=1) > 1:
-            page.row_dimensions[nth].height = min(max(lines) * _LINE_PT + 2, _TALLEST_PT)
-        yield [cells[value] for value, cells in zip(row, known, strict=True)]
-
-
-def _bare(
-    page: Worksheet, values: list[set[Value]], rows: list[Row]
-) -> Iterator[Sequence[Value | Cell]]:
-    awkward = {value for column in values for value in column if not is_plain(value)}
-    for row in rows:
-        if awkward and not awkward.isdisjoint(row):
-            yield [cell(page, value) for value in row]
-        else:
-            yield row
