@@ -13,7 +13,7 @@ from fabricdesigner.catalog.entry import PROTOCOL_NAMES
 from fabricdesigner.drawing.inks import device_ink, network_ink, rail_ink
 from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, Text
 from fabricdesigner.model.blueprint import NETWORK_NAMES, NETWORKS
-from fabricdesigner.model.design import TIERS, Design, Device
+from fabricdesigner.model.design import TIERS, Design, Device, Link
 
 _WIDTH = 1600
 _RISE = 620  # shared by the gaps between the tiers above the hosts
@@ -21,6 +21,8 @@ _HANGING_GAP = 130
 _WIDEST_CELL = 150
 _SWITCH_CELL = 22  # a tier that would need narrower cells folds onto several lines
 _HOST_CELL = 40
+_TALLEST_TIER = 260  # a tier that would be taller gets smaller cells
+_LETTER = 0.45  # the least width of a legible letter, in font heights
 _MOST_GROUPS = 64
 _CROWD = 100
 _NOUNS = {"pdu": "PDU", "storage": "array", "service": "server", "manager": "manager"}
@@ -30,6 +32,8 @@ Point = tuple[float, float]
 Group = tuple[int, ...]  # devices that share their neighbours, such as the leaves of a unit
 # Devices that are linked to the same ones above them, and those. Far fewer than the links.
 Fans = Sequence[tuple[Group, frozenset[int]]]
+# By device: its links and its model, and the devices above it that follow from those.
+Uplinks = dict[int, tuple[list[Link], str, frozenset[int]]]
 
 
 class Bundle(NamedTuple):
@@ -95,17 +99,24 @@ def closed(design: Design, block: Block, inks: Mapping[int, Ink] | None = None) 
     noun = first.role if first.role in ("node", *TIERS) else _NOUNS.get(first.role, "device")
     long, short = max(width, height), min(width, height)
     words, size = counted(len(block.members), noun), min(short * 0.9, 22)
-    middle = x + width / 2, y + height / 2
+    turned = height > width
+    if len(words) * size * _LETTER > long:
+        words = f"{len(block.members):,}"  # the tier's caption says of what
+        turned = turned and len(words) * size * _LETTER > width
+    middle, room = (x + width / 2, y + height / 2), 0.95 * (height if turned else width)
     return [
         *shapes,
         Rect(x, y, width, height, None, "panel.line"),
-        Text(*middle, words, size, "text", "middle", long * 0.95, turned=height > width),
+        Text(*middle, words, size, "text", "middle", room, turned=turned),
     ]
 
 
-def layout(design: Design) -> Topology:
-    """Its shapes leave out the devices, which `opened` or `closed` gives block by block."""
-    fans = _fans(design)
+def layout(design: Design, known: Uplinks | None = None) -> Topology:
+    """Its shapes leave out the devices, which `opened` or `closed` gives block by block.
+
+    Pass the same `known` after each edit, and only the links that changed are read again.
+    """
+    fans = _fans(design, {} if known is None else known)
     tiers = _tiers(design)
     page = _Page(design)
     networks = sorted(tiers, key=lambda name: ((*NETWORKS, name).index(name), name))
@@ -172,7 +183,9 @@ class _Page:
         """Lay groups side by side within `span` (left, width), and return their lower edge."""
         left, width = span
         self._tiers += 1
-        lines = min(ceil(sum(map(len, groups)) * cell / width), max(map(len, groups)))
+        count = sum(map(len, groups))
+        cell = min(cell, sqrt(2 * width * _TALLEST_TIER / count))
+        lines = min(ceil(count * cell / width), max(map(len, groups)))
         columns = [ceil(len(group) / lines) for group in groups]
         cells = sum(columns) + 0.45 * (len(groups) - 1)
         cell = min(width / cells, _WIDEST_CELL)
@@ -215,23 +228,22 @@ def _hang(
     return bottom
 
 
-def _fans(design: Design) -> Fans:
+def _fans(design: Design, known: Uplinks) -> Fans:
     """Switches' own management links are left out: they would cross the whole picture."""
-    by_model = {
+    managed = {
         key: {name for name, cage in model.cages.items() if not cage.bank.forwards}
         for key, model in design.catalog.devices.items()
         if model.kind == "switch"
     }
-    managed = {key: by_model.get(device.model, ()) for key, device in design.devices.items()}
-    uppers: dict[int, list[int]] = {key: [] for key in design.devices}
-    for link in design.links.values():
-        end = link.a
-        if end.cage not in managed[end.device]:
-            uppers[end.device].append(link.z.device)
     alike: dict[frozenset[int], list[int]] = {}
-    for key, above in uppers.items():
-        if above:
-            alike.setdefault(frozenset(above), []).append(key)
+    for key, links in design.device_links.items():
+        model = design.devices[key].model
+        if (had := known.get(key)) is None or had[0] is not links or had[1] != model:
+            own = managed.get(model, ())
+            above = [x.z.device for x in links if x.a.device == key and x.a.cage not in own]
+            had = known[key] = links, model, frozenset(above)
+        if had[2]:
+            alike.setdefault(had[2], []).append(key)
     return [(tuple(lower), above) for above, lower in alike.items()]
 
 
@@ -330,6 +342,8 @@ def _between_tiers(page: _Page, fans: list[tuple[list[int], list[int]]]) -> list
                 for keys, block in zip(fan, whole, strict=True)
             )
             ends.update(product(ones, others))
+            if len(ends) > _MOST_LINES and not all(whole):
+                break
         if len(ends) <= _MOST_LINES:
             break
     # A block spreads its lines along its edge, in the order of their far ends.

@@ -251,8 +251,9 @@ class Design(Struct, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def device_links(self) -> dict[int, list[Link]]:
+        """Every device's links, in order of id."""
         found: dict[int, list[Link]] = {device: [] for device in self.devices}
-        for link in self.links.values():
+        for link in map(self.links.__getitem__, sorted(self.links)):
             found[link.a.device].append(link)
             if link.z.device != link.a.device:
                 found[link.z.device].append(link)

@@ -1,6 +1,7 @@
 """Every colour of the window, light and dark."""
 
 from collections.abc import Mapping
+from functools import cache
 from string import Template
 from typing import NamedTuple
 
@@ -152,6 +153,11 @@ _current = LIGHT
 
 def current() -> Theme:
     return _current
+
+
+@cache
+def colour(name: str) -> QColor:
+    return QColor(name)
 
 
 def follow_preference() -> None:

@@ -13,15 +13,18 @@ from PySide6.QtCore import QPointF, Qt, QTimer
 
 from fabricdesigner import read_catalog
 from fabricdesigner.jobs.exports import Written
+from fabricdesigner.jobs.messages import Cancelled
 from fabricdesigner.model.design import Ref
 from fabricdesigner.model.edits.general import delete
 from fabricdesigner.model.edits.racks import move_racks
 from fabricdesigner.ui.application import application
+from fabricdesigner.ui.canvas.marks import markings
 from fabricdesigner.ui.gestures.looking import RubberBand
 from fabricdesigner.ui.main_window import MainWindow
 from fabricdesigner.ui.self_test import wait_until
 
 FRAMES = 16
+WATCHED_S = 20
 CLOSE_UP = {"floor": 0.05, "racks": 0.5, "topology": 3}
 
 
@@ -40,7 +43,14 @@ def measure(design, clock=perf_counter) -> dict[str, float]:
             times |= _in_view(window, name, view, clock)
         window.workspace.show_view(window.workspace.floor)
         app.processEvents()
-        return times | _solving(window, clock) | _exporting(window, clock)
+        for scheme in (None, *markings(window.document).schemes):
+            markings(window.document).colour_by(scheme)
+            app.processEvents()
+            times |= _solving(window, clock, f", coloured by {scheme}" * bool(scheme))
+        markings(window.document).colour_by(None)
+        for format in ("csv", "xlsx", "pdf"):
+            times |= _exporting(window, clock, format)
+        return times
     finally:
         window.solver.close()
         window.exporter.background.close()
@@ -71,6 +81,7 @@ def _in_view(window, name, view, clock):
     application().processEvents()
     node = next(one for one in document.design.devices.values() if one.role == "node")
     held = Ref("rack", node.mount.rack) if name == "floor" else Ref("device", node.id)
+    times |= _through_every_zoom(name, view, held, shown)
     for place in (name, f"{name}, zoomed in"):
         at = view.boxes_of([held])[0].center()
         if place != name:
@@ -91,28 +102,51 @@ def _in_view(window, name, view, clock):
     return times
 
 
-def _solving(window, clock):
+def _through_every_zoom(name, view, held, shown):
+    """The dearest frames lie in between, where hundreds of names have just become legible."""
+    about, pans, zooms, sharp = view.boxes_of([held])[0].center(), [], [], []
+    while view.zoom < CLOSE_UP[name]:
+        zooms.append(shown(view.zoom_by, 1.25, about))
+        sharp.append(shown(view.backdrop.spoil))
+        pans.append(shown(view.pan_by, QPointF(-6, -3)))
+    view.fit()
+    view.backdrop.spoil()
+    view.viewport().repaint()
+    kinds = {"pan": pans, "zoom": zooms, "painting sharp again": sharp}
+    return {
+        f"{what}, {name}, every zoom, {which}": pick(each)
+        for what, each in kinds.items()
+        for which, pick in (("median", median), ("worst", max))
+    }
+
+
+def _solving(window, clock, how):
     rack = min(window.document.design.racks.values(), key=lambda rack: rack.x_mm)
     start = clock()
     window.document.edit("Move", lambda d: move_racks(d, {rack.id: (rack.x_mm - 2000, rack.y_mm)}))
     window.workspace.view.viewport().repaint()
     return {
-        "moving a rack, until it shows": 1000 * (clock() - start),
-        "longest event-loop gap while solving": _longest_gap(lambda: _solved(window), clock),
+        f"moving a rack, until it shows{how}": 1000 * (clock() - start),
+        f"longest event-loop gap while solving{how}": _longest_gap(lambda: _solved(window), clock),
     }
 
 
-def _exporting(window, clock):
-    replies = []
-    window.exporter.finished.connect(replies.append)
+def _exporting(window, clock, format):
+    """A long export is cancelled once it has been watched for a while."""
+    replies, exporter = [], window.exporter
+    exporter.finished.connect(replies.append)
 
     def export():
         with TemporaryDirectory() as folder:
-            window.exporter.start(Path(folder) / "cables.csv", "csv")
-            wait_until(lambda: replies, "exporting")
-        assert isinstance(replies[0], Written), replies[0]
+            exporter.start(Path(folder) / f"out.{format}", format)
+            until = perf_counter() + WATCHED_S
+            wait_until(lambda: replies or perf_counter() > until, "exporting")
+            if not replies:
+                exporter.cancel_button.click()
+                wait_until(lambda: replies, "cancelling")
+        assert isinstance(replies[0], Written | Cancelled), replies[0]
 
-    return {"longest event-loop gap while exporting": _longest_gap(export, clock)}
+    return {f"longest event-loop gap while exporting {format}": _longest_gap(export, clock)}
 
 
 def _longest_gap(work, clock):

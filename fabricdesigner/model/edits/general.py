@@ -109,9 +109,8 @@ def delete(design: Design, refs: Collection[Ref]) -> Design:
         if gone["trunk"]
         else [],
     )
-    changes = {
-        kind + "s": {key: one for key, one in getattr(design, kind + "s").items() if key not in ids}
-        for kind, ids in gone.items()
-        if ids
-    }
+    changes = {kind + "s": getattr(design, kind + "s").copy() for kind, ids in gone.items() if ids}
+    for kind, ids in gone.items():
+        for key in ids:
+            del changes[kind + "s"][key]
     return replace(design, **changes) if changes else design

@@ -1,11 +1,14 @@
 """Pan and zoom over a floor without edges."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView
 
-from fabricdesigner.ui.canvas.layers import WORLD, Layer
+from fabricdesigner.model.design import FLOOR_REACH_MM
+from fabricdesigner.ui.canvas.backdrop import Backdrop
+from fabricdesigner.ui.canvas.layers import Layer
 
+_WORLD = QRectF(-FLOOR_REACH_MM, -FLOOR_REACH_MM, 2 * FLOOR_REACH_MM, 2 * FLOOR_REACH_MM)
 _LEAST_SCALE = 0.00002
 _MARGIN_PX = 18
 _ZOOM_PER_NOTCH = 1.25
@@ -17,10 +20,10 @@ class Camera(QGraphicsView):
 
     def __init__(self) -> None:
         super().__init__()
-        self._scene = QGraphicsScene(WORLD, self)
-        self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self._layers: list[Layer] = []  # an item that Python lets go of vanishes
-        self.setScene(self._scene)
+        self.setScene(QGraphicsScene(_WORLD, self))
+        self.layers: list[Layer] = []  # from the bottom up
+        self.backdrop = Backdrop(self, self.paint_layers)
+        self.backdrop.outdated.connect(self.viewport().update)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
@@ -29,10 +32,14 @@ class Camera(QGraphicsView):
         self.zoom = 1.0
         self.fitted = True  # until the user pans or zooms, the whole design is kept in view
 
-    def add_layers(self, *layers: Layer) -> None:
-        self._layers += layers
-        for layer in layers:
-            self._scene.addItem(layer)
+    def paint_layers(self, painter: QPainter, seen: QRectF) -> bool:
+        for layer in self.layers:
+            painter.setOpacity(layer.opacity)
+            layer.draw(painter, self.zoom, seen)
+        return any(layer.unfinished for layer in self.layers)
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        self.backdrop.paint(painter, self.viewport().size(), self.devicePixelRatioF())
 
     def bounds(self) -> QRectF:
         """What `fit` shows."""

@@ -1,17 +1,14 @@
-"""Graphics items. Each is a whole dense layer, since every item costs a call into Python."""
+"""What a view paints, in a few dense layers: a graphics item for each thing would be too slow."""
 
 from collections.abc import Callable, Hashable, Sequence
 from time import thread_time
 from typing import Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import QRectF, QTimer
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from fabricdesigner.model.design import FLOOR_REACH_MM
 from fabricdesigner.ui.canvas.picture import Picture
 
-WORLD = QRectF(-FLOOR_REACH_MM, -FLOOR_REACH_MM, 2 * FLOOR_REACH_MM, 2 * FLOOR_REACH_MM)
 _MANY_TILES = 80
 _MOST_DETAILED = 400
 _DRAWING_S = 0.008  # of one frame; tiles that are left show as they were, until the next
@@ -19,19 +16,11 @@ _DRAWING_S = 0.008  # of one frame; tiles that are left show as they were, until
 Key = TypeVar("Key", bound=Hashable)
 
 
-class Layer(QGraphicsItem):
+class Layer:
     def __init__(self) -> None:
-        super().__init__()
-        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
         self.picture = Picture()
-
-    def boundingRect(self) -> QRectF:
-        return WORLD
-
-    def paint(
-        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
-    ) -> None:
-        self.draw(painter, painter.transform().m11(), option.exposedRect)
+        self.opacity = 1.0
+        self.unfinished = False  # the last drawing left something for the next
 
     def draw(self, painter: QPainter, scale: float, seen: QRectF) -> None:
         self.picture.paint(painter, scale, seen)
@@ -49,7 +38,6 @@ class Tiles(Layer, Generic[Key]):
         """`details` holds the scales at which levels 1 and up begin."""
         super().__init__()
         self.details = details
-        self.unfinished = False
         self._make = make
         self._tiles: dict[Key, Tile] = {}
         self._edges: list[tuple[Key, float, float, float, float]] = []  # quicker than asking Qt
@@ -89,8 +77,6 @@ class Tiles(Layer, Generic[Key]):
             pictures = [self._plainest(key) for key in visible]
         for picture in pictures:
             picture.paint(painter, scale, seen)
-        if self.unfinished:
-            QTimer.singleShot(0, self.scene(), self.scene().update)
 
     def _whole(self) -> Picture:
         if self._overview is None:

@@ -14,7 +14,6 @@ from fabricdesigner.model.design import Ref
 from fabricdesigner.ui import theme
 from fabricdesigner.ui.canvas.lettering import font
 from fabricdesigner.ui.canvas.marks import Colouring, markings
-from fabricdesigner.ui.canvas.picture import colour
 from fabricdesigner.ui.document import Document
 
 _LINE_PX = 18
@@ -81,14 +80,16 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, align = theme.current(), Qt.AlignmentFlag
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), colour(colours.border))
-            painter.fillRect(self.rect().adjusted(1, 1, -1, -1), colour(colours.panel))
-            painter.setPen(colour(colours.text))
+            painter.fillRect(self.rect(), theme.colour(colours.border))
+            painter.fillRect(self.rect().adjusted(1, 1, -1, -1), theme.colour(colours.panel))
+            painter.setPen(theme.colour(colours.text))
             for nth, (ink, text, _) in enumerate(self.entries):
                 line = self.line(nth)
                 painter.setFont(font(11, not ink))
                 if ink:
-                    painter.fillRect(line.x(), line.y() + 4, 14, 10, colour(colours.inks[ink]))
+                    painter.fillRect(
+                        line.x(), line.y() + 4, 14, 10, theme.colour(colours.inks[ink])
+                    )
                     line.adjust(_SWATCH_PX, 0, 0, 0)
                 else:
                     painter.drawText(line, align.AlignRight | align.AlignVCenter, "×")

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QBrush, QPainter, QPen
 
 from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, Text
 from fabricdesigner.ui import theme
@@ -14,6 +14,7 @@ from fabricdesigner.ui.canvas.lettering import Lettering
 
 _TOUCHING_MM = 0.01
 _LEAST_OUTLINED_PX = 3  # anything thinner would be all outline
+_SMOOTH = QPainter.RenderHint.Antialiasing
 
 
 class _Style(NamedTuple):
@@ -31,6 +32,7 @@ class _Batch:
         self.style = style
         self.rects: list[QRectF] = []
         self.lines: list[QLineF] = []
+        # Its bounds, where they are known; one without any is always painted.
         self.left = self.top = self.thinnest = float("inf")
         self.right = self.bottom = float("-inf")
 
@@ -40,8 +42,16 @@ def to_qt(rect: Rect) -> QRectF:
 
 
 @cache
-def colour(name: str) -> QColor:
-    return QColor(name)
+def _pen(colour: str | None, width: float, dashed: bool) -> QPen:
+    if colour is None:
+        return QPen(Qt.PenStyle.NoPen)
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return QPen(theme.colour(colour), width, style)
+
+
+@cache
+def _brush(colour: str | None) -> QBrush:
+    return QBrush(theme.colour(colour)) if colour else QBrush()
 
 
 class Picture:
@@ -51,7 +61,7 @@ class Picture:
         self._batches: list[_Batch] = []
         self._by_style: dict[_Style, _Batch] = {}  # while the order does not matter
         self._lettering = Lettering()
-        self._any_order = self.smooth = any_order
+        self._any_order = any_order
         for shape in shapes:
             if isinstance(shape, Text):
                 self._lettering.add(shape)
@@ -67,8 +77,8 @@ class Picture:
     def _add_line(self, line: Line) -> None:
         style = _Style(None, line.stroke, 0, line.width, line.dashed)
         if self._any_order:
-            batch = self._by_style.get(style) or self._batch(style, 0, 0, 0, 0)
-            self._by_style[style] = batch
+            if (batch := self._by_style.get(style)) is None:
+                self._batches.append(batch := self._by_style.setdefault(style, _Batch(style)))
         else:
             xs, ys = zip(*line.points, strict=True)
             batch = self._batch(style, min(xs), min(ys), max(xs), max(ys))
@@ -125,18 +135,23 @@ class Picture:
 
     def paint(self, painter: QPainter, scale: float, seen: QRectF) -> None:
         inks = theme.current().inks
+        left, top, right, bottom = seen.left(), seen.top(), seen.right(), seen.bottom()
         for batch in self._batches:
             fill, stroke, radius, width, dashed = batch.style
+            if batch.left <= batch.right and not (
+                batch.top - width < bottom
+                and batch.bottom + width > top
+                and batch.left - width < right
+                and batch.right + width > left
+            ):
+                continue
             if fill and batch.thinnest * scale < _LEAST_OUTLINED_PX:
                 stroke = None
-            painter.setBrush(colour(inks[fill]) if fill else Qt.BrushStyle.NoBrush)
-            pen = QPen(colour(inks[stroke]), width) if stroke else QPen(Qt.PenStyle.NoPen)
-            if dashed:
-                pen.setStyle(Qt.PenStyle.DashLine)
-            painter.setPen(pen)
+            painter.setBrush(_brush(fill and inks[fill]))
+            painter.setPen(_pen(stroke and inks[stroke], width, dashed))
             rounded = radius * scale > 1.2
             # Upright edges are sharper, and much quicker, without smoothing.
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, rounded or self.smooth)
+            painter.setRenderHint(_SMOOTH, rounded or self._any_order)
             if batch.lines:
                 painter.drawLines(batch.lines)
             if rounded:

@@ -3,17 +3,16 @@
 from collections.abc import Collection, Sequence
 from functools import reduce
 
-from PySide6.QtCore import QRect, QRectF
-from PySide6.QtGui import QPainter, QResizeEvent, QShowEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QResizeEvent, QShowEvent
 
+from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.model.design import Design, Link, Ref
-from fabricdesigner.ui import theme
 from fabricdesigner.ui.canvas.camera import Camera
 from fabricdesigner.ui.canvas.legend import Legend
 from fabricdesigner.ui.canvas.marks import Colouring, markings
 from fabricdesigner.ui.canvas.minimap import Minimap
 from fabricdesigner.ui.canvas.overlay import Marks, Overlay
-from fabricdesigner.ui.canvas.picture import colour
 from fabricdesigner.ui.document import Document
 
 _FEW_DEVICES = 8
@@ -71,7 +70,9 @@ class Stage(Camera):
         if design is before:
             return
         edited, self._shown = design is not self._shown, design
-        self.rebuild(design, before)
+        with collector_paused():
+            self.rebuild(design, before)
+        self.backdrop.spoil()
         self._highlight_again()
         self.minimap.forget()
         if self.fitted and edited and not self.holding_still:
@@ -159,6 +160,3 @@ class Stage(Camera):
             wider = max(self.least_span - box.width(), box.width() / 5) / 2
             higher = max(self.least_span / 2 - box.height(), box.height() / 5) / 2
             self.frame(box.adjusted(-wider, -higher, wider, higher))
-
-    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        painter.fillRect(rect, colour(theme.current().canvas))

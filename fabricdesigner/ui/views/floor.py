@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from math import dist
 
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPen
 
 from fabricdesigner.analysis.pieces import length_pieces
@@ -24,7 +24,7 @@ from fabricdesigner.ui import theme, units
 from fabricdesigner.ui.canvas.canvas import Canvas
 from fabricdesigner.ui.canvas.layers import Layer, Tile, Tiles
 from fabricdesigner.ui.canvas.overlay import HANDLE_PX, Marks, Overlay, distance
-from fabricdesigner.ui.canvas.picture import Picture, colour
+from fabricdesigner.ui.canvas.picture import Picture
 from fabricdesigner.ui.canvas.schemes import shares, striped
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.gestures.devices import NO_RACK, PlaceDevice
@@ -58,7 +58,7 @@ class FloorView(Canvas):
         self.trays: list[Tray] = []  # with the automatic ones
         self._room, self._racks = Layer(), Tiles(self._picture)
         self._trays, self._heat = Layer(), Layer()
-        self.add_layers(self._room, self._racks, self._trays, self._heat)
+        self.layers = [self._room, self._racks, self._trays, self._heat]
         document.solved.connect(self._forget_faults)
 
     def rebuild(self, design: Design, before: Design | None) -> None:
@@ -84,7 +84,7 @@ class FloorView(Canvas):
         if before is None:
             self._heat.picture = Picture(self._heat_map())
             # From afar, trays would hide the colours of the racks under them.
-            self._trays.setOpacity(0.3 if self.colouring else 0.7)
+            self._trays.opacity = 0.3 if self.colouring else 0.7
 
     def _picture(self, rack: int, detail: int) -> Picture:
         design, colouring = self._design, self.colouring
@@ -292,14 +292,14 @@ class FloorView(Canvas):
         if not self.gesture:
             overlay.handles(list(self._grips().values()))
 
-    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        super().drawBackground(painter, rect)
-        step, seen = self._design.floor.tile_mm, QRectF(rect)
+    def paint_layers(self, painter: QPainter, seen: QRectF) -> bool:
+        step = self._design.floor.tile_mm
         while step * self.zoom < _LEAST_TILE_PX:
             step *= 5
         joints = plans.tile_grid(Rect(seen.x(), seen.y(), seen.width(), seen.height()), step)
-        painter.setPen(QPen(colour(theme.current().grid), 0))
+        painter.setPen(QPen(theme.colour(theme.current().grid), 0))
         painter.drawLines([QLineF(*one.points[0], *one.points[1]) for one in joints])
+        return super().paint_layers(painter, seen)
 
     # Gestures
 

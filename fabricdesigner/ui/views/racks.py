@@ -44,7 +44,7 @@ class RacksView(Canvas):
         self.wall = RackWall(document.design, ("rear",))
         self._pictures = RackPictures()
         self.tiles = Tiles(self._picture, (_NAMES_SCALE, _FACEPLATES_SCALE))
-        self.add_layers(self.tiles)
+        self.layers = [self.tiles]
 
     def show_faces(self, faces: Sequence[Face]) -> None:
         """The rack in the middle of the view stays there."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QTimer
+from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from fabricdesigner.catalog.racks import RackType
 from fabricdesigner.drawing import topology as charts
@@ -23,7 +23,6 @@ from fabricdesigner.ui.gestures.stamps import Model, PlaceStamp, RackAndWire, St
 _REACH_PX = 4
 _OPEN_PX = 12  # a block opens once its devices are this tall
 _MOST_LABELLED = 32
-_STILL_MS = 150
 _MOST_OPENED = 300  # beyond so many cables, one line stands for each pair of devices
 
 
@@ -38,11 +37,10 @@ class TopologyView(Canvas):
         self.cables: dict[int, QLineF] = {}  # the selection's, by link
         self._crowded, self._sparse, self._frames = Layer(), Layer(), Layer()
         self._blocks = Tiles(self._picture)
-        self.add_layers(self._crowded, self._sparse, self._frames, self._blocks)
+        self.layers = [self._crowded, self._sparse, self._frames, self._blocks]
         self._earlier: tuple[Design, Topology] | None = None  # which makes an undo quick
-        self._still = QTimer(self, singleShot=True, interval=_STILL_MS)
-        self._still.timeout.connect(self._smooth)
-        self.moved.connect(self._roughen)
+        self._uplinks: charts.Uplinks = {}
+        document.loaded.connect(self._uplinks.clear)
         document.selected.connect(self._fade)
         self.markings.changed.connect(self._fade)
 
@@ -51,7 +49,7 @@ class TopologyView(Canvas):
         if not self.chart.boxes or not cabled_alike(charted, design):
             earlier, self._earlier = self._earlier, (charted, self.chart)
             known = earlier and earlier[0] is design and earlier[1].boxes
-            self.chart = earlier[1] if earlier and known else charts.layout(design)
+            self.chart = earlier[1] if earlier and known else charts.layout(design, self._uplinks)
         elif before:
             return
         for layer, crowded in ((self._crowded, True), (self._sparse, False)):
@@ -66,15 +64,6 @@ class TopologyView(Canvas):
     def _tile(self, block: Block) -> Tile:
         devices = [self._design.devices[key] for key in block.members]
         return Tile(to_qt(block.frame), (block, self.chart.boxes[block.members[0]], devices))
-
-    def _roughen(self) -> None:
-        """Smoothing a crowd of lines takes most of a frame, so it waits until the view is still."""
-        self._crowded.picture.smooth = False
-        self._still.start()
-
-    def _smooth(self) -> None:
-        self._crowded.picture.smooth = True
-        self.viewport().update()
 
     def _lines(self, crowded: bool) -> list[Line]:
         bundles = [one for one in self.chart.bundles if one.crowded == crowded]
@@ -109,12 +98,10 @@ class TopologyView(Canvas):
         marked = bool(self.markings.highlights) or any(
             ref.kind in ("device", "link") for ref in self.document.selection
         )
-        self._crowded.setOpacity(0.1 if marked else 0.34)
-        self._sparse.setOpacity(0.3 if marked else 1)
-
-    def fit(self) -> None:
-        super().fit()
-        self._smooth()
+        opacities = (0.1, 0.3) if marked else (0.34, 1)
+        if opacities != (self._crowded.opacity, self._sparse.opacity):
+            self._crowded.opacity, self._sparse.opacity = opacities
+            self.backdrop.spoil()
 
     def bounds(self) -> QRectF:
         return to_qt(self.chart.bounds)
