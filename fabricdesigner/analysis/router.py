@@ -5,7 +5,8 @@ from collections.abc import Collection
 from fabricdesigner.analysis.result import NONE
 from fabricdesigner.catalog.parts import MEDIA, Medium
 from fabricdesigner.model.design import Design
-from fabricdesigner.model.routing import Route, Run, TrayMap, bays, through_sides
+from fabricdesigner.model.routing import Route, Run, bays, through_sides
+from fabricdesigner.model.tray_map import TrayMap
 from fabricdesigner.model.trays import all_trays
 
 Trays = tuple[int, ...]

@@ -12,8 +12,9 @@ from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.result import NONE, Segment
 from fabricdesigner.analysis.router import Router, Trays
 from fabricdesigner.catalog.parts import CableFamily, Medium
-from fabricdesigner.model.routing import Route, Run, TrayMap
+from fabricdesigner.model.routing import Route, Run
 from fabricdesigner.model.tray_load import Bulk, Stretch, cross_section_mm2, stretches
+from fabricdesigner.model.tray_map import TrayMap
 from fabricdesigner.model.trays import Point
 
 _MOST_MAPS = 100  # each full stretch needs a new one; beyond this, trays are simply overfilled

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from fabricdesigner.catalog.parts import COPPER
 from fabricdesigner.generator.speeds import ceil_div
 from fabricdesigner.model.design import Design, Tray
-from fabricdesigner.model.routing import TrayMap, ends_of
+from fabricdesigner.model.routing import ends_of
 from fabricdesigner.model.tray_load import Bulk, cross_section_mm2, stretches
+from fabricdesigner.model.tray_map import TrayMap
 
 # Width and depth of usual baskets; past the last, it is stacked.
 _SIZES_MM = ((300, 100), (450, 100), (600, 100), (600, 150))

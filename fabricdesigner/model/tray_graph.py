@@ -1,0 +1,182 @@
+"""Trays as a graph of the junctions between them."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+from heapq import heappop, heappush
+from itertools import accumulate, combinations, pairwise
+from typing import NamedTuple
+
+from fabricdesigner.model.design import Design, Tray
+from fabricdesigner.model.routing import Run, barriers, ends_of
+from fabricdesigner.model.trays import DROP_REACH_MM, Point, distance_mm, nearest_point
+
+_Stop = tuple[int, Point]  # a piece of tray, and a point on it
+_UNREACHED = 2**62
+
+
+class Piece(NamedTuple):
+    """A tray, or what obstacles and full stretches leave of it."""
+
+    tray: Tray
+    start: Point
+    end: Point
+
+    def nearest(self, at: Point) -> Point:
+        (left, top), (right, bottom) = self.start, self.end
+        return min(max(at[0], left), right), min(max(at[1], top), bottom)
+
+
+class Crossing(NamedTuple):
+    """The way from one piece to another, without what lies in those two."""
+
+    runs: tuple[Run, ...]
+    turns: list[Point]  # where it changes piece, from leaving the first to entering the last
+    levels: int  # of the tallest stack on the way
+
+
+class TrayGraph:
+    """Junctions are numbered piece by piece, and along each piece."""
+
+    def __init__(self, design: Design, trays: list[Tray], closed: Collection[Run] = ()) -> None:
+        self.pieces = [
+            piece
+            for tray in trays
+            if not tray.length_mm
+            for piece in _open_pieces(design, tray, closed)
+        ]
+        self._beside: dict[tuple[int, int], set[int]] = {}
+        shut = {run.tray for run in closed}
+        ducts = [tray for tray in trays if tray.length_mm and tray.id not in shut]
+        joints = [*self._meetings(), *self._duct_joints(ducts)]
+        stops = [{piece.start, piece.end} for piece in self.pieces]
+        for one, other, _, _ in joints:
+            stops[one[0]].add(one[1])
+            stops[other[0]].add(other[1])
+        self._stops = list(map(sorted, stops))
+        self._first = list(accumulate(map(len, stops), initial=0))
+        self._junctions = [(at, stop) for at, own in enumerate(self._stops) for stop in own]
+        numbers = {junction: at for at, junction in enumerate(self._junctions)}
+        for at, own in enumerate(self._stops):
+            joints += [((at, a), (at, z), distance_mm(a, z), None) for a, z in pairwise(own)]
+        self._edges: list[dict[int, int]] = [{} for _ in numbers]
+        self._ducts: dict[tuple[int, int], Tray] = {}
+        for one, other, length_mm, duct in joints:
+            a, z = numbers[one], numbers[other]
+            self._edges[a][z] = self._edges[z][a] = length_mm
+            if duct:
+                self._ducts[a, z] = self._ducts[z, a] = duct
+        self._searches: dict[int, tuple[list[int], list[int]]] = {}
+        self._crossings: dict[tuple[int, int], Crossing] = {}
+        self._parts: dict[int, int] = {}
+
+    def _meetings(self) -> Iterator[tuple[_Stop, _Stop, int, Tray | None]]:
+        for (i, one), (j, other) in combinations(enumerate(self.pieces), 2):
+            if one.start[1] <= other.end[1] and other.start[1] <= one.end[1]:
+                step_mm = abs(one.tray.height_mm - other.tray.height_mm)
+                for point in {one.nearest(other.start), one.nearest(other.end)}:
+                    if other.nearest(point) == point:
+                        yield (i, point), (j, point), step_mm, None
+
+    def _duct_joints(self, ducts: list[Tray]) -> Iterator[tuple[_Stop, _Stop, int, Tray | None]]:
+        for duct in ducts:
+            near, far = (min(self.within_reach(at), default=None) for at in ends_of(duct))
+            if near and far and duct.length_mm and near[1] != far[1]:
+                yield near[1:], far[1:], duct.length_mm + near[0] + far[0], duct
+
+    def within_reach(self, at: Point) -> Iterator[tuple[int, int, Point]]:
+        """Each piece that passes overhead: how far off it is, its number, and its nearest point."""
+        for piece in self._near(0, at[0]) & self._near(1, at[1]):
+            point = self.pieces[piece].nearest(at)
+            if (gap := distance_mm(at, point)) <= DROP_REACH_MM:
+                yield gap, piece, point
+
+    def _near(self, axis: int, at: int) -> set[int]:
+        """Racks stand in lines, so few values of x or y are ever asked for."""
+        if (axis, at) not in self._beside:
+            self._beside[axis, at] = {
+                nth
+                for nth, (_, start, end) in enumerate(self.pieces)
+                if start[axis] - DROP_REACH_MM <= at <= end[axis] + DROP_REACH_MM
+            }
+        return self._beside[axis, at]
+
+    def exits(self, piece: int, point: Point) -> list[tuple[int, int]]:
+        """The junction at a point of a piece, or those on either side, and how far each is."""
+        stops, first = self._stops[piece], self._first[piece]
+        at = bisect_left(stops, point)
+        if stops[at] == point:
+            return [(first + at, 0)]
+        return [(first + side, distance_mm(stops[side], point)) for side in (at - 1, at)]
+
+    def part(self, piece: int) -> int:
+        """Equal for pieces that are connected."""
+        if piece not in self._parts:
+            reached = zip(self._junctions, self.distances(self._first[piece]), strict=True)
+            self._parts |= {other: piece for (other, _), mm in reached if mm < _UNREACHED}
+        return self._parts[piece]
+
+    def distances(self, source: int) -> list[int]:
+        if source not in self._searches:
+            self._searches[source] = _search(self._edges, source)
+        return self._searches[source][0]
+
+    def crossing(self, start: int, source: int) -> Crossing:
+        """From a junction to one on another piece, whose `distances` have been asked for."""
+        if (start, source) not in self._crossings:
+            self._crossings[start, source] = self._cross(start, source)
+        return self._crossings[start, source]
+
+    def _cross(self, at: int, source: int) -> Crossing:
+        onward, junctions = self._searches[source][1], self._junctions
+        runs: list[Run] = []
+        turns: list[Point] = []
+        piece = junctions[at][0]
+        levels = self.pieces[piece].tray.levels
+        while at != source:
+            before, at = at, onward[at]
+            if junctions[at][0] == piece:
+                continue
+            left = junctions[before][1]
+            if turns and turns[-1] != left:
+                runs.append(Run(self.pieces[piece].tray.id, turns[-1], left))
+            if duct := self._ducts.get((before, at)):
+                runs.append(Run(duct.id, *ends_of(duct)))
+            piece, entered = junctions[at]
+            turns += (left, entered)
+            levels = max(levels, self.pieces[piece].tray.levels)
+        return Crossing(tuple(runs), turns, levels)
+
+
+def _search(edges: list[dict[int, int]], source: int) -> tuple[list[int], list[int]]:
+    """Dijkstra: each junction's distance from the source, and the next junction on its way there.
+
+    A grid of trays is full of equally short ways. Which one is taken shows in a saved design's
+    pull list, so it is fixed here, as the first found, and not left to a library's next release.
+    """
+    reach, onward = [_UNREACHED] * len(edges), [source] * len(edges)
+    reach[source] = found = 0
+    waiting = [(0, found, source)]
+    while waiting:
+        here_mm, _, at = heappop(waiting)
+        for other, length_mm in edges[at].items():
+            if here_mm + length_mm < reach[other]:
+                reach[other], onward[other], found = here_mm + length_mm, at, found + 1
+                heappush(waiting, (reach[other], found, other))
+    return reach, onward
+
+
+def _open_pieces(design: Design, tray: Tray, closed: Collection[Run]) -> Iterator[Piece]:
+    start, finish = ends_of(tray)
+    gaps = [
+        (nearest_point(tray, box.left, box.top), nearest_point(tray, box.right, box.bottom))
+        for box in barriers(design, tray)
+    ]
+    gaps += [
+        (min(run.start, run.end), max(run.start, run.end)) for run in closed if run.tray == tray.id
+    ]
+    for near, far in sorted(gaps):
+        if near > start:
+            yield Piece(tray, start, near)
+        start = max(start, far)
+    if start < finish or not gaps:
+        yield Piece(tray, start, finish)
