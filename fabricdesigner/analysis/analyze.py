@@ -1,11 +1,15 @@
 """From a Design to its Analysis."""
 
 from collections import Counter
+from operator import attrgetter
 from typing import NamedTuple
+
+import numpy as np
 
 from fabricdesigner.analysis import bandwidth
 from fabricdesigner.analysis.bill import bill, network_costs
 from fabricdesigner.analysis.cables import Cables
+from fabricdesigner.analysis.choices import Choices
 from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.metrics import network_metrics
 from fabricdesigner.analysis.planes import Plane, planes_of
@@ -19,6 +23,8 @@ from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.catalog.parts import MEDIA, Medium
 from fabricdesigner.model.design import TIERS, Design
 from fabricdesigner.model.tray_load import Stretch
+
+_WIRED_AS = attrgetter("id", "name", "model", "network", "plane", "role", "number", "rails")
 
 
 def analyze(design: Design) -> Analysis:
@@ -37,19 +43,18 @@ class _Wired(NamedTuple):
 
 
 class Solver:
-    """Analyses one design after another. Moving things leaves the wiring's figures as they are."""
+    """Analyses one design after another. It keeps the wiring's figures and its choices of parts."""
 
     def __init__(self) -> None:
         self._wired: _Wired | None = None
+        self._choices: Choices | None = None
 
     def analyze(self, design: Design) -> Analysis:
         with collector_paused():
             return self._analyze(design, self._wiring_of(design))
 
     def _wiring_of(self, design: Design) -> _Wired:
-        devices = [
-            (one.id, one.name, one.model, one.slot, one.rails) for one in design.devices.values()
-        ]
+        devices = list(map(_WIRED_AS, design.devices.values()))
         basis = (devices, design.networks, design.catalog.devices, design.links)
         if self._wired is None or self._wired.basis != basis:
             table = LinkTable(design)
@@ -61,9 +66,14 @@ class Solver:
         self._wired.table.design = design
         return self._wired
 
+    def _choices_for(self, design: Design) -> Choices:
+        if self._choices is None or not self._choices.hold_for(design):
+            self._choices = Choices(design)
+        return self._choices
+
     def _analyze(self, design: Design, wired: _Wired) -> Analysis:
         table, router = wired.table, Router(design)
-        cables, stretches = _cable(table, router)
+        cables, stretches = _cable(table, router, self._choices_for(design))
         optics_w = device_optics_w(table, cables)
         facts = Facts(
             design,
@@ -98,13 +108,13 @@ class Solver:
 analyze_next = Solver().analyze
 
 
-def _cable(table: LinkTable, router: Router) -> tuple[Cables, list[Stretch]]:
+def _cable(table: LinkTable, router: Router, choices: Choices) -> tuple[Cables, list[Stretch]]:
     """A cable's bulk follows from its part, so only a solved design shows which trays are full."""
-    cables = Cables(table, router, {})
+    cables = Cables(table, router, choices, {})
     stretches = tray_loads(table, router, cables)
     overfull = any(one.fill > table.design.cabling.tray_fill for one in stretches)
     if overfull and (ways_round := detours(table, router, cables)):
-        cables = Cables(table, router, ways_round)
+        cables = Cables(table, router, choices, ways_round)
         stretches = tray_loads(table, router, cables)
     return cables, stretches
 
@@ -120,7 +130,7 @@ def _by_medium(cables: Cables) -> dict[Medium, int]:
 def _cable_count(cables: Cables) -> int:
     """A link that has no part yet still needs a cable, and has an ID for it."""
     later_cords = sum(len(cords) - 1 for cords in cables.cords_by_cable().values())
-    return len(set(cables.columns.cable)) + later_cords + len(cables.trunks)
+    return int(np.count_nonzero(np.bincount(cables.laid.cable))) + later_cords + len(cables.trunks)
 
 
 def _totals(facts: Facts, optics_w: dict[int, float]) -> Totals:

@@ -11,13 +11,14 @@ class Bisection(NamedTuple):
     exact: bool  # if not, an upper bound
 
 
-def down_and_up(plane: Plane, switch: int) -> tuple[int, int]:
-    tier = plane.tier(switch)
+def _down_and_up(plane: Plane, switch: int) -> tuple[int, int]:
+    tiers, tier = plane.tiers, plane.tier(switch)
     down, up = plane.host_gbps[switch], 0
     for other, gbps in plane.gbps[switch].items():
-        far = plane.tier(other)
-        down += gbps if far < tier else 0
-        up += gbps if far > tier else 0
+        if tiers[other] < tier:
+            down += gbps
+        elif tiers[other] > tier:
+            up += gbps
     return down, up
 
 
@@ -29,7 +30,7 @@ def loads(plane: Plane) -> dict[int, tuple[int, int]]:
         for switch in members:
             tier, hosts = plane.tier(switch), plane.host_gbps[switch]
             if tier not in by_tier:
-                down, up = down_and_up(plane, switch)
+                down, up = _down_and_up(plane, switch)
                 by_tier[tier] = (down - hosts, up)
             found[switch] = (by_tier[tier][0] + hosts, by_tier[tier][1])
     return found
@@ -74,8 +75,8 @@ def _flow(plane: Plane, switches: list[int], sides: dict[int, tuple[float, float
     sizes = Counter(node.values())
     capacity: dict[tuple[int, int], float] = {}
     for at, switch in {at: switch for switch, at in node.items()}.items():
-        for other, gbps in plane.gbps[switch].items():
-            capacity[at, node[other]] = gbps * sizes[at] * sizes[node[other]]
+        for far, gbps in {node[other]: gbps for other, gbps in plane.gbps[switch].items()}.items():
+            capacity[at, far] = gbps * sizes[at] * sizes[far]
         if switch in sides:
             capacity[source, at], capacity[at, sink] = (gbps * sizes[at] for gbps in sides[switch])
     colour = _colours(capacity, source, sink)
@@ -116,12 +117,13 @@ def _is_regular(plane: Plane, switches: list[int]) -> bool:
     """A Clos tree: hosts on leaves, and every switch in one complete group of equal bundles."""
     groups: set[frozenset[int]] = set()
     bundles: set[tuple[int, int, int]] = set()
-    if any(plane.tier(switch) != 1 for switch in switches if switch in plane.hosts):
+    tiers = plane.tiers
+    if any(tiers[switch] != 1 for switch in switches if switch in plane.hosts):
         return False
-    for switch in {(plane.twin_class[s], plane.tier(s)): s for s in switches}.values():
-        tier = plane.tier(switch)
-        above = {far: gbps for far, gbps in plane.gbps[switch].items() if plane.tier(far) >= tier}
-        if any(plane.tier(far) != tier + 1 for far in above):
+    for switch in {(plane.twin_class[s], tiers[s]): s for s in switches}.values():
+        tier = tiers[switch]
+        above = {far: gbps for far, gbps in plane.gbps[switch].items() if tiers[far] >= tier}
+        if any(tiers[far] != tier + 1 for far in above):
             return False
         groups.add(frozenset(above))
         bundles.update((tier, len(above), gbps) for gbps in set(above.values()))

@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
 
-from fabricdesigner.analysis.cage_group import CageGroup, Groups, Misfit, describe, groups_of
-from fabricdesigner.analysis.candidates import Candidate, candidates
-from fabricdesigner.analysis.choice import Choice, Chooser
-from fabricdesigner.analysis.columns import Column, Distinct, column, distinct, rows_of, runs
+from fabricdesigner.analysis.cage_group import CageGroup, Misfit, describe
+from fabricdesigner.analysis.choice import Choice
+from fabricdesigner.analysis.choices import Choices
+from fabricdesigner.analysis.columns import Column, Distinct, column, distinct, rows_of
 from fabricdesigner.analysis.lengths import UNKNOWN
-from fabricdesigner.analysis.link_table import LinkTable
+from fabricdesigner.analysis.link_table import Groups, LinkTable
 from fabricdesigner.analysis.measure import held_rows, measure
 from fabricdesigner.analysis.needs import Needs
 from fabricdesigner.analysis.parts import PartTable
@@ -32,20 +32,32 @@ class _Answer(NamedTuple):
     parts: tuple[int, ...]  # every cable and module, once each
 
 
+class Laid(NamedTuple):
+    """What each row puts in the trays."""
+
+    cable: Column  # as the cable's first row
+    route: Column
+    part: Column
+
+
 def _offsets(sizes: Iterable[int]) -> Column:
     return column(accumulate(sizes, initial=0))
 
 
 class Cables:
     def __init__(
-        self, table: LinkTable, router: Router, detours: dict[int, tuple[Medium, int]]
+        self,
+        table: LinkTable,
+        router: Router,
+        choices: Choices,
+        detours: dict[int, tuple[Medium, int]],
     ) -> None:
         design = table.design
         self._table = table
         held = held_rows(table)
         self._lengths = measure(table, router, held, detours)
-        self._chooser = Chooser(design)
-        self._shapes: dict[tuple[int, ...], tuple[CageGroup | Misfit, list[Candidate]]] = {}
+        self._choices = choices
+        self._shapes: dict[tuple[int, ...], CageGroup | Misfit] = {}
         self.parts = PartTable(design)
         self.trunks = solve_trunks(router, self.parts)
         self._paths = {
@@ -55,14 +67,13 @@ class Cables:
         self.needs = Needs(table, self._lengths, held, self._paths)
         self.cords: dict[int, tuple[Segment, ...]] = {}  # by link id
         self.reasons: list[Reason] = []
-        groups = groups_of(table)
-        places = runs(groups.of_cage).places()  # of each cage in its group
-        kinds = self._kinds(groups, places)
-        answers = [self._answer(groups.runs.rows(first), places) for first in kinds.first.tolist()]
-        self.columns = self._columns(groups, kinds.number, answers)
+        groups = table.groups
+        kinds = self._kinds(groups)
+        answers = [self._answer(groups.runs.rows(first)) for first in kinds.first.tolist()]
+        self.columns, self.laid = self._columns(groups, kinds.number, answers)
         offset = _offsets(len(answer.socket_w) for answer in answers)
         watts = np.array([watts for answer in answers for watts in answer.socket_w], float)
-        self.cage_w = watts[offset[kinds.number[groups.of_cage]] + places]
+        self.cage_w = watts[offset[kinds.number[groups.of_cage]] + groups.places]
         failed = np.isin(
             kinds.number, [at for at, one in enumerate(answers) if one.misfit and one.misfit.rule]
         )
@@ -82,19 +93,20 @@ class Cables:
         links = zip(self.columns.ids, self.columns.cable, strict=True)
         return {cable: self.cords[key] for key, cable in links if key in self.cords}
 
-    def _kinds(self, groups: Groups, places: Column) -> Distinct:
+    def _kinds(self, groups: Groups) -> Distinct:
         """Groups are of a kind if their links are alike, one for one, and tie the same cages."""
         table, (order, start, size) = self._table, groups.runs
-        link = distinct(*self.needs.traits(), places[table.a.cages], places[table.z.cages]).number[
-            order
-        ]
+        tied = groups.places[table.a.cages], groups.places[table.z.cages]
+        link = distinct(*self.needs.traits(), *tied).number[order]
         kind = np.zeros_like(size)
-        for links in np.unique(size).tolist():
+        for links in np.flatnonzero(np.bincount(size)).tolist():
             same = np.flatnonzero(size == links)
             kind[same] = distinct(*(link[start[same] + nth] for nth in range(links))).number
         return distinct(size, kind)
 
-    def _columns(self, groups: Groups, kinds: Column, answers: list[_Answer]) -> LinkColumns:
+    def _columns(
+        self, groups: Groups, kinds: Column, answers: list[_Answer]
+    ) -> tuple[LinkColumns, Laid]:
         ids, kind = self._table.ids, kinds[groups.of_row]
         strands = np.array([one for answer in answers for one in answer.strands], np.int64).reshape(
             -1, 4
@@ -104,9 +116,9 @@ class Cables:
         cable = groups.runs.order[groups.runs.start[groups.of_row] + first]
         medium = column(MEDIA.index(answer.medium) for answer in answers)[kind]
         routed_mm, route = (np.choose(medium, [by[one] for one in MEDIA]) for by in self._lengths)
-        return LinkColumns(
+        columns = LinkColumns(
             ids=ids,
-            cable=list(map(ids.__getitem__, cable.tolist())),
+            cable=[ids[row] for row in cable.tolist()],
             routed_mm=np.maximum(routed_mm, UNKNOWN).tolist(),
             route=route.tolist(),
             part=part.tolist(),
@@ -114,6 +126,7 @@ class Cables:
             module_z=module_z.tolist(),
             reason=kind.tolist(),
         )
+        return columns, Laid(cable, route, part)
 
     def _quantities(
         self, groups: Groups, kinds: Column, answers: list[_Answer]
@@ -136,25 +149,16 @@ class Cables:
             number
             for row in rows
             for ends in (table.a, table.z)
-            for number in (table.ports[ends.ports[row]].alike, cages[int(ends.cages[row])])
+            for number in (table.ports[ends.ports.item(row)].alike, cages[ends.cages.item(row)])
         )
         if shape not in self._shapes:
-            group = describe(table, rows, cages)
-            found = (
-                [] if isinstance(group, Misfit) else list(candidates(table.design.catalog, group))
-            )
-            self._shapes[shape] = group, found
-        group, found = self._shapes[shape]
-        needs = [self.needs.of(row) for row in rows]
-        if isinstance(group, CageGroup) and any(need.routed_mm["sm"] == UNKNOWN for need in needs):
-            group = Misfit("", "the length of a link in these cages is not known")
-        if isinstance(group, Misfit):
-            return Choice(None, Reason(summary=f"No part: {group.cause}."), group)
-        return self._chooser.choose(group, found, needs)
+            self._shapes[shape] = describe(table, rows, cages)
+        return self._choices.of(self._shapes[shape], [self.needs.of(row) for row in rows])
 
-    def _answer(self, rows: list[int], places: Column) -> _Answer:
-        used = np.union1d(self._table.a.cages[rows], self._table.z.cages[rows])
-        cages = dict(zip(used.tolist(), places[used].tolist(), strict=True))
+    def _answer(self, rows: list[int]) -> _Answer:
+        table = self._table
+        tied = [(table.a.cages.item(row), table.z.cages.item(row)) for row in rows]
+        cages = {cage: at for at, cage in enumerate(sorted(set(chain(*tied))))}
         option, reason, misfit = self._choose(rows, cages)
         self.reasons.append(reason)
         strands = [(at, NONE, NONE, NONE) for at in range(len(rows))]
@@ -166,7 +170,7 @@ class Cables:
             cords = [self.parts.cable(*cord) for cord in cable.cords]
             parts += cords
             for at in cable.strands:
-                a, z = (cages[int(ends.cages[rows[at]])] for ends in (self._table.a, self._table.z))
+                a, z = (cages[cage] for cage in tied[at])
                 strands[at] = (cable.strands[0], cords[0], modules[a], modules[z])
                 if path := self._paths.get(rows[at]):
                     self.cords[self._table.ids[rows[at]]] = tuple(
@@ -185,6 +189,7 @@ class Cables:
             columns.routed_mm[row], columns.route[row] = (
                 (cords[0].routed_mm, cords[0].route) if cords else (whole_mm, NONE)
             )
+            self.laid.route[row] = columns.route[row]
             networks |= {
                 one.trunk: design.devices[self._table.z.device[row]].network for one in path.via
             }

@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
-from fabricdesigner.analysis.columns import Column, Runs, runs
 from fabricdesigner.analysis.link_table import LinkTable, PortKind
 from fabricdesigner.catalog.devices import Mode
 from fabricdesigner.catalog.entry import PROTOCOL_NAMES, Protocol
@@ -43,29 +40,9 @@ class Misfit(NamedTuple):
     remedy: str = ""
 
 
-class Groups(NamedTuple):
-    """Numbered in order of their first row."""
-
-    of_row: Column
-    of_cage: Column
-    runs: Runs  # of rows
-
-
-def groups_of(table: LinkTable) -> Groups:
-    """Each cage points to the lowest one that it is tied to, until no link joins two sets."""
-    a, z = table.a.cages, table.z.cages
-    lowest = np.arange(len(table.cage_owners))
-    while ((one := lowest[a]) != (other := lowest[z])).any():
-        np.minimum.at(lowest, np.maximum(one, other), np.minimum(one, other))
-        while ((further := lowest[lowest]) != lowest).any():
-            lowest = further
-    of_cage = np.unique(lowest, return_inverse=True)[1]
-    return Groups(of_cage[a], of_cage, runs(of_cage[a]))
-
-
 def find_groups(table: LinkTable) -> Iterator[list[int]]:
     """Each group's rows."""
-    found = groups_of(table).runs
+    found = table.groups.runs
     return map(found.rows, range(len(found.size)))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from fabricdesigner.analysis.cables import Cables
+from fabricdesigner.analysis.choices import Choices
 from fabricdesigner.analysis.columns import Column, column, rows_of
 from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.result import Analysis, LinkColumns, Part
@@ -106,9 +107,11 @@ def affected(design: Design, devices: Collection[int]) -> Design:
 
 def foresee(before: Design, after: Design) -> list[Change]:
     """Quicker than two analyses, for it solves only cables, and takes no tray to be full."""
-    return changes(_solved(before), _solved(after))
+    choices = Choices(before)
+    was = _solved(before, choices)
+    return changes(was, _solved(after, choices if choices.hold_for(after) else Choices(after)))
 
 
-def _solved(design: Design) -> Solved:
-    cables = Cables(LinkTable(design), Router(design), {})
+def _solved(design: Design, choices: Choices) -> Solved:
+    cables = Cables(LinkTable(design), Router(design), choices, {})
     return cables.columns, cables.parts.parts

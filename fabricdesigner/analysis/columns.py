@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Column = NDArray[np.int64]
 
 _ROOM = 2**62
+_TABLE_PER_ROW = 8  # up to this many possible keys a row, a table is quicker than sorting
 
 
 def column(values: Iterable[int], count: int = -1) -> Column:
@@ -28,19 +29,29 @@ def distinct(*columns: Column) -> Distinct:
     """Rows are of one kind if they are equal in every column."""
     if not len(columns[0]):
         return Distinct(column(()), column(()))
-    key, size = np.zeros(len(columns[0]), np.int64), 1
+    rows = len(columns[0])
+    key, size = np.zeros(rows, np.int64), 1
     for values in columns:
         least = int(values.min())
         span = int(values.max()) - least + 1
-        if size * span >= _ROOM:
-            key = np.unique(key, return_inverse=True)[1]
-            size = len(key)
-        key, size = key * span + (values - least), size * span
-    _, first, kind = np.unique(key, return_index=True, return_inverse=True)
-    order = np.argsort(first)
-    number = np.empty_like(order)
-    number[order] = np.arange(len(order))
-    return Distinct(number[kind], first[order])
+        if size * span >= _ROOM or 1 < size <= _TABLE_PER_ROW * rows < size * span:
+            key, first = _numbered(key, size)
+            size = len(first)
+        if span > 1:
+            key, size = key * span + (values - least), size * span
+    return _numbered(key, size)
+
+
+def _numbered(key: Column, size: int) -> Distinct:
+    """Keys are below `size`."""
+    if size > _TABLE_PER_ROW * len(key):
+        used, key = np.unique(key, return_inverse=True)
+        size = len(used)
+    rows, table = np.arange(len(key)), np.full(size, len(key))
+    np.minimum.at(table, key, rows)
+    first = np.flatnonzero(table[key] == rows)
+    table[key[first]] = rows[: len(first)]
+    return Distinct(table[key], first)
 
 
 def rows_of(*columns: Column) -> Iterable[tuple[int, ...]]:

@@ -1,6 +1,6 @@
 """Hop counts and path diversity. No loop here runs over pairs of hosts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from fabricdesigner.analysis.planes import Plane
@@ -25,6 +25,24 @@ def _between(one: Counter[int], other: Counter[int]) -> _Pairs:
     )
 
 
+def _spread(
+    neighbours: list[set[int]], sizes: list[int], source: int
+) -> tuple[dict[int, int], dict[int, int]]:
+    """From one switch of a class: the steps, and the shortest paths, to a switch of each other."""
+    steps, paths, step = {source: 0}, {source: 1}, 0
+    leaving = {source: 1}
+    while leaving:
+        arriving: dict[int, int] = defaultdict(int)
+        for at, ways in leaving.items():
+            for further in neighbours[at].difference(steps):
+                arriving[further] += ways
+        step += 1
+        steps |= dict.fromkeys(arriving, step)
+        paths |= arriving
+        leaving = {at: ways * sizes[at] for at, ways in arriving.items()}
+    return steps, paths
+
+
 class HopCounter:
     def __init__(self) -> None:
         self._pairs: dict[int, list[int]] = {}  # by switches crossed; 0 for no way at all
@@ -36,8 +54,6 @@ class HopCounter:
             sums[at] += sign * count
 
     def count(self, plane: Plane) -> None:
-        import networkx as nx
-
         weights: dict[int, Counter[int]] = {}
         with_hosts: Counter[int] = Counter()
         for switch, ports in plane.hosts.items():
@@ -45,18 +61,13 @@ class HopCounter:
             weights.setdefault(at, Counter()).update(ports)
             with_hosts[at] += 1
             # Pairs on one switch are taken out of their class's, which are three switches apart.
-            self._add(3, _between(ports, ports), -1)
-            self._add(1, _between(ports, ports))
+            own = _between(ports, ports)
+            self._add(3, own, -1)
+            self._add(1, own)
             self._add(1, _Pairs(ports.total(), *[ports.total() - ports[0]] * 2), -1)
         sizes = [len(members) for members in plane.twins]
         for source, ports in weights.items():
-            steps = nx.single_source_shortest_path_length(plane.folded, source)
-            paths = Counter({source: 1})
-            for at, step in steps.items():
-                onward = paths[at] * (1 if at == source else sizes[at])
-                for further in plane.folded[at]:
-                    if steps[further] > step:
-                        paths[further] += onward
+            steps, paths = _spread(plane.neighbours, sizes, source)
             for target, others in weights.items():
                 hops = 3 if target == source else steps.get(target, -1) + 1
                 self._add(hops, _between(ports, others))

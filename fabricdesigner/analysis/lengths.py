@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from fabricdesigner.analysis.columns import Column
 from fabricdesigner.analysis.result import NONE
 from fabricdesigner.analysis.router import Router
 from fabricdesigner.catalog.devices import Cage, DeviceType
@@ -51,9 +54,17 @@ def path_mm(sides_mm: int, a: Outlet, z: Outlet, route: Route | None) -> int:
     return sides_mm + a.rise_mm + a.across_mm + route.length_mm + z.rise_mm + z.across_mm
 
 
+def _slack_mm(cabling: Cabling, medium: Medium) -> int:
+    return 2 * mm(cabling.copper_slack_m if medium in COPPER else cabling.fibre_slack_m)
+
+
 def with_slack(cabling: Cabling, path: int, medium: Medium) -> int:
-    each_end = cabling.copper_slack_m if medium in COPPER else cabling.fibre_slack_m
-    return max(path + 2 * mm(each_end) + round(path * cabling.slack_fraction), 1)
+    return max(path + _slack_mm(cabling, medium) + round(path * cabling.slack_fraction), 1)
+
+
+def all_with_slack(cabling: Cabling, paths: Column, medium: Medium) -> Column:
+    extra = np.rint(paths * cabling.slack_fraction).astype(np.int64)
+    return np.maximum(paths + _slack_mm(cabling, medium) + extra, 1)
 
 
 def one_length(

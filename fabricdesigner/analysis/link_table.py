@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from functools import cached_property
-from itertools import chain, compress, count
+from itertools import compress, count
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from fabricdesigner.analysis.columns import Column, column, distinct
+from fabricdesigner.analysis.columns import Column, Runs, column, distinct, runs
 from fabricdesigner.catalog.devices import Cage, DeviceType
 from fabricdesigner.model.design import Design, End, Link
+
+_MOST_LANES = 8
 
 
 class PortKind(NamedTuple):
@@ -48,6 +50,15 @@ class Ends:
         return list(self.ports.tolist())
 
 
+class Groups(NamedTuple):
+    """Cages that links tie together, numbered in order of their first row."""
+
+    of_row: Column
+    of_cage: Column
+    runs: Runs  # of rows
+    places: Column  # of each cage in its group
+
+
 class LinkTable:
     """Rows are in order of link id, and cages in the order in which the rows first use them."""
 
@@ -56,17 +67,16 @@ class LinkTable:
         self.ids = sorted(design.links)
         self.links: list[Link] = list(map(design.links.__getitem__, self.ids))
         self.device_ids = list(design.devices)
-        ends: list[End] = list(chain.from_iterable(map(attrgetter("a", "z"), self.links)))
+        ends = [end for link in self.links for end in (link.a, link.z)]
         places = {key: at for at, key in enumerate(self.device_ids)}
         names: dict[str, int] = defaultdict(count().__next__)
-        owners = column(map(places.__getitem__, map(attrgetter("device"), ends)), len(ends))
-        name = column(map(names.__getitem__, map(attrgetter("cage"), ends)), len(ends))
-        lane, lanes = (
-            column(map(attrgetter(field), ends), len(ends)) for field in ("lane", "lanes")
-        )
-        gbps = np.repeat(column(map(attrgetter("gbps"), self.links), len(self.links)), 2)
+        owners = column([places[end.device] for end in ends])
+        name = column([names[end.cage] for end in ends])
+        lanes = column([end.lanes * _MOST_LANES + end.lane for end in ends])
+        gbps = np.repeat(column([link.gbps for link in self.links]), 2)
+        self._rows_with: dict[str, list[int]] = {}
         model = column(names[device.model] for device in design.devices.values())
-        cages, ports = distinct(owners, name), distinct(model[owners], name, lane, lanes, gbps)
+        cages, ports = distinct(owners, name), distinct(model[owners], name, lanes, gbps)
         self._alike: dict[tuple[int, str, int, int, int], int] = {}
         self.ports = [self._port(ends[at], self.links[at // 2].gbps) for at in ports.first.tolist()]
         self.cage_owners = owners[cages.first]
@@ -77,16 +87,22 @@ class LinkTable:
         )
 
     @cached_property
-    def cage_device(self) -> list[int]:
-        return list(map(self.device_ids.__getitem__, self.cage_owners.tolist()))
-
-    @cached_property
-    def cage_port(self) -> list[int]:
-        return list(self.cage_ports.tolist())
+    def groups(self) -> Groups:
+        """Each cage points to the lowest one that it is tied to, until no link joins two sets."""
+        a, z = self.a.cages, self.z.cages
+        lowest = np.arange(len(self.cage_owners))
+        while ((one := lowest[a]) != (other := lowest[z])).any():
+            np.minimum.at(lowest, np.maximum(one, other), np.minimum(one, other))
+            while ((further := lowest[lowest]) != lowest).any():
+                lowest = further
+        of_cage = distinct(lowest).number
+        return Groups(of_cage[a], of_cage, runs(of_cage[a]), runs(of_cage).places())
 
     def rows_with(self, field: str) -> list[int]:
         """The few links that have a pin, a stated length or the like."""
-        return list(compress(count(), map(attrgetter(field), self.links)))
+        if field not in self._rows_with:
+            self._rows_with[field] = list(compress(count(), map(attrgetter(field), self.links)))
+        return self._rows_with[field]
 
     def _port(self, end: End, gbps: int) -> PortKind:
         model = self.design.device_type(end.device)

@@ -1,6 +1,8 @@
 """The length of every link at once, for each medium."""
 
+from collections import defaultdict
 from functools import cache, partial
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +13,10 @@ from fabricdesigner.analysis.lengths import (
     NO_ROUTE,
     UNKNOWN,
     Outlet,
+    all_with_slack,
     mm,
     outlet,
     path_mm,
-    with_slack,
 )
 from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.result import NONE
@@ -68,32 +70,38 @@ def measure(
 class _Tape:
     def __init__(self, table: LinkTable, router: Router) -> None:
         self._table, self._router = table, router
-        # Cages of one bank share a height and a face, so each bank is worked out once.
-        numbers: dict[int, int] = {}
-        bank = column(numbers.setdefault(id(port.cage.bank), len(numbers)) for port in table.ports)
-        banks = distinct(table.cage_owners, bank[table.cage_ports])
+        design = table.design
+        self._racks = [*design.racks, NONE]
+        places = {key: at for at, key in enumerate(self._racks)}
+        rack = column(
+            places[one.mount.rack if one.mount else NONE] for one in design.devices.values()
+        )
+        self._rack_a, self._rack_z = rack[table.a.owners], rack[table.z.owners]
+        # An outlet follows from the cage's bank and how its device stands, in whichever rack.
+        numbers: dict[object, int] = defaultdict(count().__next__)
+        bank = column(numbers[id(port.cage.bank)] for port in table.ports)
+        stance = column(
+            numbers[at and (one.model, design.racks[at.rack].model, at.position, at.face)]
+            for one in design.devices.values()
+            for at in [one.mount]
+        )
+        alike = distinct(stance[table.cage_owners], bank[table.cage_ports])
         self._outlets = [
-            outlet(table.design, table.device_ids[owner], table.ports[port].cage) or _NOWHERE
+            outlet(design, table.device_ids[owner], table.ports[port].cage) or _NOWHERE
             for owner, port in rows_of(
-                table.cage_owners[banks.first], table.cage_ports[banks.first]
+                table.cage_owners[alike.first], table.cage_ports[alike.first]
             )
         ]
-        self._a, self._z = banks.number[table.a.cages], banks.number[table.z.cages]
-        self._racks = [*table.design.racks, NONE]
-        places = {key: at for at, key in enumerate(self._racks)}
-        rack = column(places[one.rack] for one in self._outlets)
-        self._rack_a, self._rack_z = rack[self._a], rack[self._z]
+        self._a, self._z = alike.number[table.a.cages], alike.number[table.z.cages]
 
     def routes(self, medium: Medium) -> Column:
         pairs, trays = distinct(self._rack_a, self._rack_z), self._router.open_to[medium]
-        ends = (
-            (self._racks[a], self._racks[z])
-            for a, z in rows_of(self._rack_a[pairs.first], self._rack_z[pairs.first])
-        )
-        found = column(
-            NONE if a == z or NONE in (a, z) else self._router.shortest(a, z, trays)
-            for a, z in ends
-        )
+        racks = column(self._racks)
+        a, z = racks[self._rack_a[pairs.first]], racks[self._rack_z[pairs.first]]
+        apart = (a != z) & (a != NONE) & (z != NONE)
+        found = np.full(len(a), NONE)
+        ends = zip(a[apart].tolist(), z[apart].tolist(), strict=True)
+        found[apart] = self._router.between(ends, trays)
         return found[pairs.number]
 
     def routed(self, route: Column) -> list[Column]:
@@ -101,12 +109,11 @@ class _Tape:
         table = self._table
         racked = np.maximum(self._rack_a, self._rack_z) < len(table.design.racks)
         reached = racked & ((route != NONE) | (self._rack_a == self._rack_z))
-        paths, kind = np.unique(self._paths(route, reached), return_inverse=True)
+        paths, missing = self._paths(route, reached), np.where(racked, NO_ROUTE, UNKNOWN)
         stated = table.rows_with("length_mm")
         columns = []
         for medium in _SLACKS:
-            routed = column(with_slack(table.design.cabling, one, medium) for one in paths.tolist())
-            routed = np.where(reached, routed[kind], np.where(racked, NO_ROUTE, UNKNOWN))
+            routed = np.where(reached, all_with_slack(table.design.cabling, paths, medium), missing)
             routed[stated] = [table.links[row].length_mm or 0 for row in stated]
             columns.append(routed)
         return columns
@@ -116,12 +123,11 @@ class _Tape:
         a, z, outlets, routes = self._a, self._z, self._outlets, self._router.routes
         sides_mm = 2 * mm(self._table.design.cabling.port_to_side_m)
         ends_mm = column(one.rise_mm + one.across_mm for one in outlets)
-        overhead_mm = column([*(-1 if one.through_sides else one.length_mm for one in routes), -1])[
-            route
-        ]
+        lengths = [-1 if one.through_sides else one.length_mm for one in routes]
+        overhead_mm = column([*lengths, -1])[route]
         paths = sides_mm + ends_mm[a] + overhead_mm + ends_mm[z]
         low = np.flatnonzero(reached & (overhead_mm < 0))
-        alike = distinct(a[low], z[low])
+        alike = distinct(a[low], z[low], route[low])
         paths[low] = column(
             path_mm(sides_mm, outlets[one], outlets[other], None if way == NONE else routes[way])
             for one, other, way in rows_of(*(values[low][alike.first] for values in (a, z, route)))

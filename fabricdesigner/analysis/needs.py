@@ -11,6 +11,7 @@ from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.measure import Lengths
 from fabricdesigner.analysis.options import Need
 from fabricdesigner.analysis.structured import PanelPath
+from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.parts import Medium
 from fabricdesigner.model.design import Held
 from fabricdesigner.model.ports import link_layer, link_network
@@ -24,6 +25,11 @@ def allowed_media(cabling: Cabling, network: str, layer: Layer) -> frozenset[Med
     return frozenset(cabling.media).intersection(*(limit.media for limit in limits))
 
 
+def length_steps(catalog: Catalog) -> list[int]:
+    """Routed lengths that fall between the same two of these get the same parts."""
+    return [NO_ROUTE, UNKNOWN, *catalog.stocked_mm]
+
+
 class Needs:
     def __init__(
         self, table: LinkTable, lengths: Lengths, held: dict[int, Held], paths: dict[int, PanelPath]
@@ -32,7 +38,7 @@ class Needs:
         self.held = held
 
     def of(self, row: int) -> Need:
-        routed_mm = {medium: int(values[row]) for medium, values in self._lengths.routed_mm.items()}
+        routed_mm = {medium: values.item(row) for medium, values in self._lengths.routed_mm.items()}
         return Need(
             routed_mm,
             self._media(row),
@@ -43,6 +49,8 @@ class Needs:
 
     def _media(self, row: int) -> frozenset[Medium]:
         design, link = self._table.design, self._table.links[row]
+        if not design.cabling.limit:
+            return frozenset(design.cabling.media)
         return allowed_media(
             design.cabling, link_network(design, link)[0], link_layer(design, link)
         )
@@ -54,7 +62,7 @@ class Needs:
     def traits(self) -> list[Column]:
         """Columns that are all equal for two links if nothing could give them different parts."""
         table, design = self._table, self._table.design
-        stocked = [NO_ROUTE, UNKNOWN, *design.catalog.stocked_mm]
+        stocked = length_steps(design.catalog)
         alike = column(port.alike for port in table.ports)
         columns = [alike[table.a.ports], alike[table.z.ports]]
         for lengths in {id(values): values for values in self._lengths.routed_mm.values()}.values():

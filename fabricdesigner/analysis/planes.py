@@ -32,8 +32,12 @@ class Plane:
     gbps: dict[int, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))
     site_links: int = 0
 
+    @cached_property
+    def tiers(self) -> dict[int, int]:
+        return {key: TIERS[switch.role] for key, switch in self.switches.items()}
+
     def tier(self, switch: int) -> int:
-        return TIERS[self.switches[switch].role]
+        return self.tiers[switch]
 
     @cached_property
     def twins(self) -> list[list[int]]:
@@ -48,17 +52,21 @@ class Plane:
         return {switch: at for at, members in enumerate(self.twins) for switch in members}
 
     @cached_property
+    def neighbours(self) -> list[set[int]]:
+        """Of each class of twins."""
+        class_of = self.twin_class.__getitem__
+        return [set(map(class_of, self.gbps[members[0]])) for members in self.twins]
+
+    @cached_property
     def folded(self) -> "nx.Graph[int]":
         """The graph with each class of twins as one node."""
         import networkx as nx
 
         graph: nx.Graph[int] = nx.Graph()
         graph.add_nodes_from(range(len(self.twins)))
-        of = self.twin_class
-        for at, members in enumerate(self.twins):
-            graph.add_edges_from(
-                (at, other) for other in {of[far] for far in self.gbps[members[0]]}
-            )
+        graph.add_edges_from(
+            (at, far) for at, own in enumerate(self.neighbours) for far in own if at < far
+        )
         return graph
 
     @cached_property
@@ -119,9 +127,8 @@ def _add_hosts(
     host_port: Column,
     gbps: Column,
 ) -> None:
-    rail = column(_SITE if port.model.kind == "site" else port.rail for port in table.ports)[
-        host_port
-    ]
+    rails = column(_SITE if port.model.kind == "site" else port.rail for port in table.ports)
+    rail = rails[host_port]
     carried = gbps * column(port.cage.bank.use != "manager" for port in table.ports)[own_port]
     alike = distinct(owner, rail, carried)
     for at, on_rail, each, count in rows_of(
@@ -131,7 +138,9 @@ def _add_hosts(
         if on_rail == _SITE:
             plane_of[switch].site_links += count
         else:
-            plane_of[switch].hosts.setdefault(switch, Counter())[on_rail] += count
+            if switch not in plane_of[switch].hosts:
+                plane_of[switch].hosts[switch] = Counter()
+            plane_of[switch].hosts[switch][on_rail] += count
             plane_of[switch].host_gbps[switch] += each * count
 
 

@@ -1,6 +1,6 @@
 """Routes between racks, each worked out once."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from fabricdesigner.analysis.result import NONE
 from fabricdesigner.catalog.parts import MEDIA, Medium
@@ -29,14 +29,21 @@ class Router:
 
     def shortest(self, one: int, other: int, trays: Trays) -> int:
         """An index into `routes`, or NONE if these trays do not join the racks."""
+        return self.between([(one, other)], trays)[0]
+
+    def between(self, pairs: Iterable[tuple[int, int]], trays: Trays) -> list[int]:
+        """`shortest` for each pair of racks."""
         if trays not in self._maps:
             self._maps[trays] = self.map_of(trays), {}
         tray_map, known = self._maps[trays]
-        if (one, other) not in known:
-            bayed = one in self._bays and self._bays[one] == self._bays.get(other)
-            route = through_sides(self.design, one, other) if bayed else tray_map.route(one, other)
-            known[one, other] = self.add(route)
-        return known[one, other]
+        found = []
+        for pair in pairs:
+            if pair not in known:
+                bayed = pair[0] in self._bays and self._bays[pair[0]] == self._bays.get(pair[1])
+                route = through_sides(self.design, *pair) if bayed else tray_map.route(*pair)
+                known[pair] = self.add(route)
+            found.append(known[pair])
+        return found
 
     def as_issued(self, usual: int, issued: Trays, medium: Medium) -> int:
         """The way through the trays that a cable was issued in, while they still lead there."""

@@ -3,11 +3,10 @@
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-
-import numpy as np
+from functools import cache, partial
 
 from fabricdesigner.analysis.cables import Cables
-from fabricdesigner.analysis.columns import column, distinct, rows_of
+from fabricdesigner.analysis.columns import distinct, rows_of
 from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.result import NONE, Segment
 from fabricdesigner.analysis.router import Router, Trays
@@ -39,23 +38,18 @@ def _panel_segments(cables: Cables) -> list[Segment]:
 
 
 def tray_loads(table: LinkTable, router: Router, cables: Cables) -> list[Stretch]:
-    route, part = column(cables.columns.route), column(cables.columns.part)
-    legs = distinct(
-        table.a.cages, table.z.cages, np.unique(cables.columns.cable, return_inverse=True)[1]
-    ).first
+    cable, route, part = cables.laid
+    legs = distinct(table.a.cages, table.z.cages, cable).first
     alike = distinct(route[legs], part[legs])
     first = legs[alike.first]
-    counts = Counter(
-        {
-            (way, used): count
-            for way, used, count in rows_of(route[first], part[first], alike.counts)
-        }
-    )
+    laid = rows_of(route[first], part[first], alike.counts)
+    counts = Counter({(way, used): count for way, used, count in laid})
+    bulk = cache(partial(_bulk, cables))
     counts.update((one.route, one.part) for one in _panel_segments(cables))
     return stretches(
         router.trays,
         (
-            (router.routes[route], _bulk(cables, part, count))
+            (router.routes[route], bulk(part, count))
             for (route, part), count in sorted(counts.items())
             if NONE not in (route, part)
         ),

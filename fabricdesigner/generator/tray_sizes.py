@@ -41,8 +41,10 @@ def _needed_mm2(design: Design) -> dict[int, float]:
         key: device.mount.rack if device.mount else 0 for key, device in design.devices.items()
     }
     links = Counter(
-        (racks[one.a.device], racks[one.z.device], one.a.lanes == 1)
-        for one in design.links.values()
+        [
+            (racks[one.a.device], racks[one.z.device], one.a.lanes == 1)
+            for one in design.links.values()
+        ]
     )
     tray_map = TrayMap(design, list(design.trays.values()))
     loads = []

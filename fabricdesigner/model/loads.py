@@ -15,19 +15,16 @@ class Load(NamedTuple):
 
 def rack_load(design: Design, rack_id: int) -> Load:
     rack, kind = design.racks[rack_id], design.rack_type(rack_id)
-    halves = {2 * unit - half for unit in rack.occupied for half in (1, 2)}
-    models = []
+    halves = sum(0b11 << 2 * (unit - 1) for unit in set(rack.occupied))  # a bit for each half unit
+    power_w = budget_w = kind.power_w + rack.present_w
+    kg = 0.0
     for device in design.rack_devices[rack_id]:
         assert device.mount
-        models.append(model := design.catalog.devices[device.model])
-        halves.update(range(device.mount.position, device.mount.position + model.half_units))
-    before_w = kind.power_w + rack.present_w
-    return Load(
-        len(halves) / 2 if len(halves) % 2 else len(halves) // 2,
-        before_w + sum(model.power_w for model in models),
-        before_w + sum(model.budget_w for model in models),
-        sum(model.kg for model in models),
-    )
+        model = design.catalog.devices[device.model]
+        halves |= ((1 << model.half_units) - 1) << device.mount.position
+        power_w, budget_w, kg = power_w + model.power_w, budget_w + model.budget_w, kg + model.kg
+    used = halves.bit_count()
+    return Load(used / 2 if used % 2 else used // 2, power_w, budget_w, kg)
 
 
 def feeds_of(design: Design, rack_id: int) -> Feeds | None:

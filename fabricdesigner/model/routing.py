@@ -31,7 +31,7 @@ class Route(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
 
     @property
     def length_mm(self) -> int:
-        return self.along_mm + sum(self.climbs_mm)
+        return self.along_mm + self.climbs_mm[0] + self.climbs_mm[1]
 
     @property
     def trays(self) -> tuple[int, ...]:

@@ -39,20 +39,20 @@ def stretches(trays: Mapping[int, Tray], loads: Iterable[tuple[Route, Bulk]]) ->
     steps: dict[int, dict[Point, list[float]]] = defaultdict(lambda: defaultdict(lambda: [0, 0, 0]))
     for route, (cables, area, kg) in loads:
         for run in route.runs:
-            sign = 1 if run.start < run.end else -1
-            for change, by in (
-                (steps[run.tray][run.start], sign),
-                (steps[run.tray][run.end], -sign),
-            ):
-                change[0] += by * cables
-                change[1] += by * area
-                change[2] += by * kg
+            changes = steps[run.tray]
+            rise, fall = changes[run.start], changes[run.end]
+            if run.start > run.end:
+                rise, fall = fall, rise
+            rise[:] = rise[0] + cables, rise[1] + area, rise[2] + kg
+            fall[:] = fall[0] - cables, fall[1] - area, fall[2] - kg
     found = []
     for tray, changes in sorted(steps.items()):
-        load = [0.0, 0.0, 0.0]
+        count = area = kg = 0.0
+        room_mm2 = trays[tray].area_mm2
         for start, end in pairwise(sorted(changes)):
-            load = [before + change for before, change in zip(load, changes[start], strict=True)]
-            if load[0]:
-                fill = round(load[1] / trays[tray].area_mm2, 6)
-                found.append(Stretch(tray, start, end, int(load[0]), fill, round(load[2], 3)))
+            change = changes[start]
+            count, area, kg = count + change[0], area + change[1], kg + change[2]
+            if count:
+                fill = round(area / room_mm2, 6)
+                found.append(Stretch(tray, start, end, int(count), fill, round(kg, 3)))
     return found

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fabricdesigner.analysis.columns import column
+from fabricdesigner.analysis.columns import column, rows_of
 from fabricdesigner.analysis.result import Finding
 from fabricdesigner.analysis.rules.facts import Facts
 from fabricdesigner.model.design import Ref
@@ -14,7 +14,9 @@ def breakout_limits(facts: Facts) -> Iterator[Finding]:
     design, table = facts.design, facts.table
     modes = [port.cage.mode(port.lanes, port.gbps) for port in table.ports]
     blocking = {at for at, mode in enumerate(modes) if mode and mode.blocks_neighbour}
-    cages = list(zip(table.cage_device, table.cage_port, strict=True)) if blocking else []
+    cages = list(
+        rows_of(column(table.device_ids)[table.cage_owners], table.cage_ports) if blocking else ()
+    )
     used = {(device, table.ports[port].cage.name) for device, port in cages}
     for device, port in cages:
         cage = table.ports[port].cage
@@ -33,7 +35,7 @@ def breakout_limits(facts: Facts) -> Iterator[Finding]:
     ]
     ports = np.bincount(table.cage_owners, column(counted)[table.cage_ports]).astype(int)
     for device, count in zip(table.device_ids, ports.tolist(), strict=False):
-        if count > (cap := design.device_type(device).port_cap):
+        if count and count > (cap := design.device_type(device).port_cap):
             yield Finding(
                 rule="port-cap",
                 severity="error",

@@ -86,14 +86,15 @@ def support_ports(facts: Facts) -> Iterator[Finding]:
         key: [cage for name in networks for cage in model.cages_for(name)]
         for key, model in design.catalog.devices.items()
     }
-    host = np.array([not port.forwards and not port.rail for port in table.ports], bool)[
-        table.cage_ports
-    ]
+    host = np.array([not port.forwards and not port.rail for port in table.ports], bool)
+    host = host[table.cage_ports]
     used = {
         (table.device_ids[owner], table.ports[port].cage.name)
         for owner, port in rows_of(table.cage_owners[host], table.cage_ports[host])
     }
-    linked = {table.device_ids[owner] for owner in np.unique(table.cage_owners).tolist()}
+    linked = {
+        table.device_ids[at] for at in np.flatnonzero(np.bincount(table.cage_owners)).tolist()
+    }
     for device in design.devices.values():
         free = [cage for cage in wanted[device.model] if (device.id, cage.name) not in used]
         if free:

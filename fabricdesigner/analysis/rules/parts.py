@@ -56,13 +56,13 @@ def doubtful_parts(facts: Facts) -> Iterator[Finding]:
 def long_infiniband(facts: Facts) -> Iterator[Finding]:
     """One finding for each network."""
     table, cables = facts.table, facts.cables
-    lengths = cables.columns.routed_mm
+    infiniband = [port.forwards and port.model.protocol == "infiniband" for port in table.ports]
+    lengths = cables.columns.routed_mm if any(infiniband) else []
     if cables.cords:
         lengths = [_whole_mm(facts, row) or length for row, length in enumerate(lengths)]
     by_network: dict[str, list[int]] = {}
     for row in [row for row, length in enumerate(lengths) if length > _INFINIBAND_MM]:
-        port = table.ports[table.z.port[row]]
-        if port.forwards and port.model.protocol == "infiniband":
+        if infiniband[table.z.port[row]]:
             by_network.setdefault(facts.design.devices[table.z.device[row]].network, []).append(row)
     for rows in by_network.values():
         longest = max(rows, key=lengths.__getitem__)

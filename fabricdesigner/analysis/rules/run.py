@@ -42,10 +42,9 @@ def findings(facts: Facts) -> list[Finding]:
     for rule in RULES:
         for finding in rule(facts):
             finding = _keyed(facts, finding)
-            by_rule.setdefault((finding.rule, finding.severity, bool(finding.waiver)), []).append(
-                finding
-            )
-    shown = [_keyed(facts, finding) for alike in by_rule.values() for finding in _folded(alike)]
+            kind = finding.rule, finding.severity, bool(finding.waiver)
+            by_rule.setdefault(kind, []).append(finding)
+    shown = [finding for alike in by_rule.values() for finding in _folded(facts, alike)]
     return sorted(shown, key=lambda one: (bool(one.waiver), get_args(Severity).index(one.severity)))
 
 
@@ -57,10 +56,10 @@ def _keyed(facts: Facts, finding: Finding) -> Finding:
     return replace(finding, key=key, waiver=facts.design.waivers.get(key, finding.waiver))
 
 
-def _folded(alike: list[Finding]) -> list[Finding]:
+def _folded(facts: Facts, alike: list[Finding]) -> list[Finding]:
     rest = alike[MOST_OF_A_RULE:]
     if len(rest) < 2:
         return alike
     refs = tuple(ref for finding in rest for ref in finding.refs)
     message = f"{len(rest):,} more of this kind, the first being: {rest[0].message}"
-    return [*alike[:MOST_OF_A_RULE], replace(rest[0], message=message, refs=refs)]
+    return [*alike[:MOST_OF_A_RULE], _keyed(facts, replace(rest[0], message=message, refs=refs))]
