@@ -1,11 +1,13 @@
-"""The exports for other tools. Each writer is imported only when it is used."""
+"""The exports for other tools. Writers that need a heavy library are imported only when used."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.exchange.writers import netbox
 from fabricdesigner.model.design import Design
 
 Write = Callable[[Design, Analysis, Path], None]
@@ -36,16 +38,10 @@ def _graphml(design: Design, analysis: Analysis, path: Path) -> None:
     write_graphml(design, path)
 
 
-def _netbox() -> dict[str, Write]:
-    from functools import partial
-
-    from fabricdesigner.exchange.writers.netbox import TABLES, write_table
-
-    return {name: partial(write_table, name) for name in TABLES}
-
-
 WRITERS = {
-    "netbox": Writer("NetBox import set", _netbox()),
+    "netbox": Writer(
+        "NetBox import set", {name: partial(netbox.write_table, name) for name in netbox.TABLES}
+    ),
     "cvt": Writer("Cable Validation Tool workbook", {"cvt.xlsx": _cvt}),
     "topo": Writer("ibdiagnet topology", {"fabric.topo": _text("writers.topo", "topo_text")}),
     "dot": Writer("PTM and Air topology", {"topology.dot": _text("writers.dot", "dot_text")}),
@@ -53,6 +49,6 @@ WRITERS = {
     "slurm-yaml": Writer(
         "Slurm topology.yaml", {"topology.yaml": _text("writers.slurm", "slurm_yaml")}
     ),
-    "ibsim": Writer("ibsim topology", {"fabric.net": _text("ibsim", "ibsim_text")}),
+    "ibsim": Writer("ibsim topology", {"fabric.net": _text("writers.ibsim", "ibsim_text")}),
     "graphml": Writer("GraphML", {"fabric.graphml": _graphml}),
 }

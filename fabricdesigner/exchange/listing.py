@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.files import PathLike
 from fabricdesigner.basics.words import counted
+from fabricdesigner.exchange.grids import Grid
 from fabricdesigner.exchange.quantities import decimal_mark, is_blank
-from fabricdesigner.exchange.tables import Grid
 
 T = TypeVar("T")
 HEADER_SEARCH_ROWS = 200

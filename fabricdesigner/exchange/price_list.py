@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.files import PathLike
+from fabricdesigner.exchange.grids import Dated, Numeric, read_grids
 from fabricdesigner.exchange.listing import BadRows, Listing, find_listing
 from fabricdesigner.exchange.quantities import plain_number
-from fabricdesigner.exchange.tables import Dated, Numeric, read_grids
 
 
 class PriceList(NamedTuple):

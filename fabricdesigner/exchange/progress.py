@@ -11,7 +11,7 @@ from fabricdesigner.analysis.schedule.snapshot import snapshot
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.files import PathLike
 from fabricdesigner.basics.words import counted, listed
-from fabricdesigner.exchange.tables import Dated, Grid, read_grids
+from fabricdesigner.exchange.grids import Dated, Grid, read_grids
 from fabricdesigner.model.cable_ids import cable_id, split_id
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.edits.revisions import with_sign_offs

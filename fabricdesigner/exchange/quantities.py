@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import listed
-from fabricdesigner.exchange.tables import Dated, Numeric
+from fabricdesigner.exchange.grids import Dated, Numeric
 
 Units = Mapping[str, float]
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.files import PathLike
 from fabricdesigner.basics.words import number
+from fabricdesigner.exchange.grids import Dated, read_grids
 from fabricdesigner.exchange.listing import BadRows, Listing, find_listing, header_words
 from fabricdesigner.exchange.quantities import (
     MILLIMETRES,
@@ -15,7 +16,6 @@ from fabricdesigner.exchange.quantities import (
     quantity,
     unit_in,
 )
-from fabricdesigner.exchange.tables import Dated, read_grids
 from fabricdesigner.model.design import FLOOR_REACH_MM
 from fabricdesigner.model.naming import checked_name
 

@@ -3,7 +3,7 @@
 import pytest
 
 from fabricdesigner import analyze
-from fabricdesigner.exchange.ibsim import ibsim_text
+from fabricdesigner.exchange.writers.ibsim import ibsim_text
 from fabricdesigner.model.edits.links import Spot, connect
 from tests.helpers import Bench, cluster, links_between, named, without
 from tests.opensm import ftree_verdict, needs_simulator

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import counted, listed, natural
 from fabricdesigner.catalog.entry import Protocol
+from fabricdesigner.exchange.grids import Grid
 from fabricdesigner.exchange.listing import BadRows, header_words
 from fabricdesigner.exchange.quantities import (
     MILLIMETRES,
@@ -18,7 +19,6 @@ from fabricdesigner.exchange.quantities import (
 from fabricdesigner.exchange.readers.collector import Collector
 from fabricdesigner.exchange.readers.columns import Layout
 from fabricdesigner.exchange.readers.dated_ports import mend_dates
-from fabricdesigner.exchange.tables import Grid
 from fabricdesigner.exchange.vocabulary import speed_gbps
 from fabricdesigner.model.design import FLOOR_REACH_MM
 from fabricdesigner.model.naming import NAME_LENGTH

@@ -10,9 +10,9 @@ from fabricdesigner.basics.errors import FabricError, in_file
 from fabricdesigner.basics.files import PathLike, replacing
 from fabricdesigner.basics.tables import convert, read_toml, tidy_key
 from fabricdesigner.basics.words import suggestion
+from fabricdesigner.exchange.grids import Grid
 from fabricdesigner.exchange.listing import header_choices, header_words
 from fabricdesigner.exchange.quantities import MILLIMETRES
-from fabricdesigner.exchange.tables import Grid
 
 _PER_END = ("device", "port", "rack", "u", "model", "role", "lanes", "slot")
 FIELDS = (*(f"{side}_{what}" for side in "az" for what in _PER_END), "speed", "length", "protocol")

@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 
 from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.exchange.grids import Grid
 from fabricdesigner.exchange.listing import BadRows, Listing, find_listing, header_words
 from fabricdesigner.exchange.quantities import MILLIMETRES, WATTS, Units, quantity
 from fabricdesigner.exchange.readers.cable_sheet import unit_of
 from fabricdesigner.exchange.readers.collector import Collector
-from fabricdesigner.exchange.tables import Grid
 from fabricdesigner.exchange.vocabulary import speed_gbps
 from fabricdesigner.model.design import FLOOR_REACH_MM
 from fabricdesigner.model.survey import SeenRack

@@ -9,13 +9,13 @@ from fabricdesigner.basics.files import PathLike
 from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.basics.words import listed, natural
 from fabricdesigner.exchange import limits
+from fabricdesigner.exchange.grids import Grid, is_workbook, read_grids, text_grid
 from fabricdesigner.exchange.listing import BadRows
 from fabricdesigner.exchange.readers import dot, graphml, neighbours, subnet, topo
 from fabricdesigner.exchange.readers.cable_sheet import CableSheet
 from fabricdesigner.exchange.readers.collector import Collector
 from fabricdesigner.exchange.readers.columns import Layout, Mapping, apply, detect
 from fabricdesigner.exchange.readers.inventory import read_inventory
-from fabricdesigner.exchange.tables import Grid, is_workbook, read_grids, text_grid
 from fabricdesigner.model.survey import Survey
 
 _SIGNS = {

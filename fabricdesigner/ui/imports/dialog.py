@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QPushButton, QWidget
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import counted, listed
 from fabricdesigner.exchange.adopt.design import Imported, import_files
+from fabricdesigner.exchange.grids import Grid
 from fabricdesigner.exchange.readers import columns
 from fabricdesigner.exchange.readers.sources import layouts, open_source
-from fabricdesigner.exchange.tables import Grid
 from fabricdesigner.generator.rack_unplaced import unplaced
 from fabricdesigner.model.design import Design, End, Link
 from fabricdesigner.model.ports import port_name

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QSpinBox, QWidget
 
+from fabricdesigner.exchange.grids import Grid
 from fabricdesigner.exchange.readers.columns import Layout, letter
-from fabricdesigner.exchange.tables import Grid
 from fabricdesigner.ui.widgets import label
 
 _PER_END = {"device": "Device", "port": "Port", "rack": "Rack", "u": "U", "model": "Model"}

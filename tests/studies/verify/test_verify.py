@@ -9,8 +9,8 @@ from fabricdesigner import save
 from fabricdesigner.basics.words import natural
 from fabricdesigner.cli import main
 from fabricdesigner.documents.fixes import verify_files
-from fabricdesigner.exchange.ibsim import ibsim_text
 from fabricdesigner.exchange.writers.cabled import subnet_links
+from fabricdesigner.exchange.writers.ibsim import ibsim_text
 from fabricdesigner.model.design import End
 from fabricdesigner.model.tool_ports import split_switches
 from tests.helpers import cluster, links_between, named
