@@ -1,21 +1,42 @@
-"""The manual's examples run, and its lists are complete."""
+"""The manual's commands and examples run, and its lists are complete."""
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
+import openpyxl
 import pytest
+import yaml
 from msgspec import structs
 
 import fabricdesigner
-from fabricdesigner import analyze, generate, read_blueprint, read_catalog
+from fabricdesigner import export, generate, read_blueprint, save
 from fabricdesigner.cli import commands, main
-from fabricdesigner.cli.main import _parse
 from fabricdesigner.model import blueprint
 from fabricdesigner.model.settings import Cabling
+from tests.studies.verify.built import discovered
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+every_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+
+OURS = re.compile(r"(?:fabricdesigner|python3 packaging/bootstrap\.py run)(?: |$)")
+# Each of these opens the window, installs something, takes minutes or needs a built fabric.
+NOT_RUN = re.compile(
+    r"python3 packaging/bootstrap\.py (run( \[ARGS\])?|test|lint)$|fabricdesigner self-test"
+    r"|(\.venv/bin/)?pip install |uv tool install |ibnetdiscover > found\.txt"
+    r"|\.venv/bin/python (-m tests\.(benchmark|fuzz\.run)\b|packaging/screenshots\.py)"
+)
+# A TOML example is saved as pod.toml. This is what reads it, where the page itself does not.
+READERS = {
+    "blueprints.md": "check pod.toml",
+    "catalog.md": "check hall.fabric --catalog pod.toml",
+    "compare.md": "compare hall.fabric --assumptions pod.toml",
+    "documents.md": "export hall.fabric -o pull.csv --columns pod.toml",
+    "imports.md": "import theirs.csv --mapping pod.toml -o theirs.fabric",
+    "labels.md": "export hall.fabric --format labels -o own.pdf --stock pod.toml",
+}
 
 
 def page(name):
@@ -23,55 +44,84 @@ def page(name):
 
 
 def blocks(text, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    return re.findall(rf"^```{language}\b.*?\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
 def command_lines(text):
-    joined = text.replace("\\\n", " ")
-    return [
-        shlex.split(line, comments=True)[1:]
-        for line in re.findall(r"^(?: {4})?fabricdesigner [a-z].*", joined, re.MULTILINE)
-    ]
+    """In order: the lines of `sh` blocks, and whole commands that are indented or in a sentence."""
+    pattern = r"^```(\w*).*?\n(.*?)^```|^ {4}(fabricdesigner [^\n]*)|`(fabricdesigner [a-z][^`]*)`"
+    for language, block, indented, inline in re.findall(
+        pattern, text.replace("\\\n", " "), re.MULTILINE | re.DOTALL
+    ):
+        for line in block.splitlines() if language == "sh" else [indented or inline]:
+            if words := shlex.split(line, comments=True):
+                yield " ".join(line.split(" #")[0].split()), words
 
 
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture(scope="module")
+def readers_files(tmp_path_factory, no_user_catalog):
+    """What the pages take their reader to have."""
+    folder = tmp_path_factory.mktemp("reader")
+    settings = ["nodes.count=8", "nodes.grow_to=12", "network.compute.managers=0"]
+    design = generate(read_blueprint("superpod-h100-1su", settings))
+    for name in ("hall", "hall2", "pod"):
+        save(design, folder / f"{name}.fabric")
+    export(design, folder / "cables.xlsx")
+    (folder / "found.txt").write_text(discovered(design))
+    book = openpyxl.load_workbook(folder / "cables.xlsx")
+    header, first = book["Pull list"][1:2]
+    first[[cell.value for cell in header].index("Pulled")].value = "x"
+    book.save(folder / "returned.xlsx")
+    (folder / "theirs.csv").write_text("Server,NIC,,,,To,Hole\ngpu1,eth0,,,,leaf1,swp1\n")
+    ports = [{"name": f"swp{n}", "type": "800gbase-x-osfp"} for n in range(1, 65)]
+    model = {"manufacturer": "Nvidia", "model": "SN5600", "u_height": 2, "interfaces": ports}
+    (folder / "Nvidia_SN5600.yaml").write_text(yaml.safe_dump(model | {"slug": "nvidia-sn5600"}))
+    return folder
 
 
-@pytest.mark.parametrize("name", ["first-design", "commands"])
-def test_a_walk_through_runs_from_top_to_bottom(name):
-    text = page(name)
+@pytest.fixture
+def as_a_reader(readers_files, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(readers_files, tmp_path / "work"))
+    monkeypatch.setenv("FABRICDESIGNER_CATALOG", str(tmp_path / "catalog"))
+
+
+@every_page
+def test_a_page_runs_from_top_to_bottom(path, as_a_reader, capsys):
+    def run(arguments):
+        status = main(arguments)
+        assert status == (arguments[0] == "diff"), (arguments, capsys.readouterr())
+
+    text = path.read_text(encoding="utf-8")
     for toml in blocks(text, "toml"):
-        Path("pod.toml").write_text(toml)
-    lines = command_lines("\n".join(blocks(text, "sh")))
-    assert lines and [main(line) for line in lines] == [int(line[0] == "diff") for line in lines]
+        Path("pod.toml").write_text(toml, encoding="utf-8")
+        if "pod.toml" not in text:
+            run(READERS[path.name].split())
+    for line, words in command_lines(text):
+        if not NOT_RUN.match(line):
+            assert OURS.match(line), f"nothing runs `{line}`"
+            run(words[1 if words[0] == "fabricdesigner" else 3 :])
+    for code in blocks(text, "python"):
+        capsys.readouterr()
+        exec(code, {})
+        assert capsys.readouterr().out.splitlines() == re.findall(r"print.*  # (.*)", code)
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_every_command_shown_is_one_that_parses(path):
-    lines = command_lines(path.read_text(encoding="utf-8"))
-    assert [line for line in lines if not callable(_parse(line).run)] == []
+@every_page
+def test_no_command_escapes_being_run(path):
+    text = path.read_text(encoding="utf-8")
+    shown = re.findall(r"^ *fabricdesigner [a-z]", text, re.MULTILINE)
+    assert len(shown) <= sum(words[0] == "fabricdesigner" for _, words in command_lines(text))
 
 
-def test_the_python_example(capsys):
-    [code] = blocks(page("commands"), "python")
-    exec(code, {})
-    assert capsys.readouterr().out.splitlines() == [
-        "120 {'leaf': 0.96875, 'spine': None}",
-        "[]",
-        "63",
-    ]
+@every_page
+def test_every_flag_shown_exists(path):
+    surface = (ROOT / "tests" / "public_surface.txt").read_text(encoding="utf-8")
+    known = {*re.findall(r"--[a-z-]+", surface), "--help", "--version", "--git", "--remove"}
+    shown = re.findall(r"(?<=[ `])--[a-z]++(?:-[a-z]++)*+(?!-)", path.read_text(encoding="utf-8"))
+    assert set(shown) - known == set()
 
 
-def test_the_example_blueprint_and_catalog():
-    Path("pod.toml").write_text(blocks(page("blueprints"), "toml")[0])
-    Path("own.toml").write_text(blocks(page("catalog"), "toml catalog")[0])
-    analysis = analyze(generate(read_blueprint("pod.toml"), read_catalog("own.toml")))
-    assert (analysis.totals.nodes, analysis.errors) == (127, [])
-
-
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@every_page
 def test_links_lead_somewhere(path):
     for target, anchor in re.findall(
         r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")
@@ -89,9 +139,7 @@ def test_every_page_command_key_model_and_rule_is_listed(catalog):
     assert [
         path.name for path in PAGES[1:] if path.name not in PAGES[0].read_text(encoding="utf-8")
     ] == []
-    assert [
-        name for name in commands.NAMES if name != "open" and f"`{name}" not in page("commands")
-    ] == []
+    assert [name for name in commands.NAMES if f"`{name}" not in page("commands")] == []
     sections = (
         blueprint.Nodes,
         blueprint.NetworkPlan,

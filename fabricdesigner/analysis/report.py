@@ -29,7 +29,7 @@ def report(design: Design, analysis: Analysis, sizing: dict[str, list[str]]) -> 
         "currency": design.pricing.currency,
         "costs": {
             name or "shared": {
-                "amount": cost.amount,
+                "cost": cost.amount,
                 "estimated_lines": cost.estimated_lines,
                 "unpriced_lines": cost.unpriced_lines,
             }

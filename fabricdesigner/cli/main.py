@@ -69,13 +69,19 @@ def _parser() -> argparse.ArgumentParser:
         prog="fabricdesigner",
         description="Plan a GPU cluster's network. With no command, the window opens.",
         epilog="Exit status: 0 done, 1 errors or differences found, 2 bad input.",
+        allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"Fabric Designer {VERSION}")
     subparsers = parser.add_subparsers(metavar="[DESIGN] | COMMAND", required=True)
     for name in commands.NAMES:
         module = name.replace("-", "_") + ("_" if keyword.iskeyword(name) else "")
         command = import_module(f"{commands.__name__}.{module}")
-        subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
+        subparser = subparsers.add_parser(
+            name,
+            help=command.__doc__,
+            description=command.__doc__,
+            allow_abbrev=False,  # or a new flag would break scripts that shorten an old one
+        )
         command.arguments(subparser)
         subparser.set_defaults(run=command.run)
     return parser

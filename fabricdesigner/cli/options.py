@@ -2,12 +2,14 @@
 
 import json
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, _ArgumentGroup
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from fabricdesigner.basics.errors import FabricError
 
-DONE, HAS_ERRORS, BAD_INPUT = 0, 1, 2
+DONE, HAS_ERRORS, DIFFERENT, BAD_INPUT = 0, 1, 1, 2
 ANY_DESIGN = "a .fabric file, a blueprint (.toml) or a template's name"
 
 
@@ -43,12 +45,24 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
+def add_bundle_size(parser: ArgumentParser | _ArgumentGroup) -> None:
+    help = "most cables in a new bundle; 24 by default"
+    parser.add_argument("--bundle-size", type=int, metavar="N", help=help)
+
+
 def check_design_path(output: str) -> None:
     """A slip of the finger must not turn a blueprint or a document into a design."""
     if Path(output).suffix.casefold() in (".toml", ".xlsx", ".pdf", ".csv"):
         raise FabricError(
             "a design is saved as a .fabric file; use `export` for documents", file=output
         )
+
+
+def check_not_input(output: str | None, inputs: Iterable[str | None]) -> None:
+    for name in filter(None, inputs):
+        with suppress(OSError, ValueError):  # one of them does not exist
+            if output and Path(name).is_file() and Path(name).samefile(output):
+                raise FabricError("is read by this command; write to another path", file=output)
 
 
 def print_json(value: object) -> None:

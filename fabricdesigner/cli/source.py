@@ -2,13 +2,14 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import cast
 
 from fabricdesigner.basics.errors import FabricError, in_file
 from fabricdesigner.basics.words import suggestion
-from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.loading import read_catalog
 from fabricdesigner.generator.generate import generate
 from fabricdesigner.generator.update import Update, update
+from fabricdesigner.model.blueprint import Blueprint
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.edits.general import refresh_catalog
 from fabricdesigner.model.edits.revisions import consent_needed
@@ -20,6 +21,8 @@ def is_saved_design(name: str) -> bool:
     if path.suffix.casefold() in (".toml", fabric_file.SUFFIX):
         return path.suffix.casefold() == fabric_file.SUFFIX
     try:
+        if not path.is_file():  # a look into a pipe would take what it holds
+            return False
         with path.open("rb") as file:
             return file.read(64).strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
     except (OSError, ValueError):
@@ -60,14 +63,13 @@ def _exists(name: str) -> bool:
         return False
 
 
-def updated(design: Design, options: Namespace) -> Update:
+def updated(design: Design, options: Namespace, refresh: bool = False) -> Update:
     """A saved design with --set applied. Naming a catalog asks for its figures."""
-    catalog: Catalog = read_catalog(*options.catalog)
+    catalog = read_catalog(*options.catalog)
     with in_file(options.design):
-        if options.catalog or getattr(options, "refresh_catalog", False):
+        if options.catalog or refresh:
             design = refresh_catalog(design, catalog)
         if not options.set:
             return Update(design, 0, "No existing cable moves.")
-        if design.blueprint is None:
-            raise FabricError("has no blueprint to change; run Wire in the window to give it one")
-        return update(design, blueprints.changed(design.blueprint, options.set), catalog)
+        wanted = design.blueprint and blueprints.changed(design.blueprint, options.set)
+        return update(design, cast(Blueprint, wanted), catalog)  # it refuses a design with none

@@ -1,12 +1,6 @@
 """The arguments that `report` and `compare` share."""
 
-from argparse import ArgumentParser, Namespace
-
-_ANSWERS = {
-    "workload": "pretraining, mixed, fine-tuning or inference",
-    "tenancy": "single or shared",
-    "skills": "what the team knows: both, infiniband, ethernet or neither",
-}
+from argparse import ArgumentParser
 
 
 def add_assumptions(parser: ArgumentParser) -> None:
@@ -24,10 +18,3 @@ def add_assumptions(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="a TOML file of your own assumptions; repeatable",
     )
-    for name, choices in _ANSWERS.items():
-        parser.add_argument(f"--{name}", metavar="WORD", help=choices)
-
-
-def assumed_settings(options: Namespace) -> list[str]:
-    answers = [f"profile.{name}={word}" for name in _ANSWERS if (word := getattr(options, name))]
-    return [*options.assume, *answers]

@@ -277,7 +277,7 @@ def test_the_command_passes_its_flags_on(tmp_path):
         assert main(["export", *arguments]) == 0
         return tmp_path / name
 
-    rows = read_csv(run("a.csv", "--network", "storage", "--columns", "crew", "--bundle", "2"))
+    rows = read_csv(run("a.csv", "--network", "storage", "--columns", "crew", "--bundle-size", "2"))
     assert (len(rows), len({row["Bundle"] for row in rows})) == (8, 4)
     assert "Route" not in rows[0]
     [page] = read_pages(run("t.pdf", "--format", "labels", "--test-page", "--offset", "1", "-2"))

@@ -6,7 +6,14 @@ from pathlib import Path
 from fabricdesigner.basics.errors import FabricError, in_file
 from fabricdesigner.basics.words import suggestion
 from fabricdesigner.cli import options as common
-from fabricdesigner.cli.study_options import add_assumptions, assumed_settings
+from fabricdesigner.cli.study_options import add_assumptions
+
+# Short ways to write --assume profile.NAME=WORD.
+_ANSWERS = {
+    "workload": "pretraining, mixed, fine-tuning or inference",
+    "tenancy": "single or shared",
+    "skills": "what the team knows: both, infiniband, ethernet or neither",
+}
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -18,6 +25,8 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--option", metavar="KEY", help="the option that -o is about; by default the recommended"
     )
+    for name, choices in _ANSWERS.items():
+        parser.add_argument(f"--{name}", metavar="WORD", help=choices)
     add_assumptions(parser)
     parser.add_argument("--show-assumptions", action="store_true", help="list them, with sources")
     common.add_json(parser)
@@ -25,28 +34,30 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from fabricdesigner.catalog.loading import read_catalog
-    from fabricdesigner.cli import study_text
+    from fabricdesigner.cli import study_json, study_text
+    from fabricdesigner.cli.progress_line import progress_line
     from fabricdesigner.cli.source import open_design
     from fabricdesigner.documents.report.write import check_report_path, write_report
     from fabricdesigner.storage import fabric_file
     from fabricdesigner.studies.assumptions import read_assumptions
     from fabricdesigner.studies.compare.compare import compare, compare_designs
-    from fabricdesigner.studies.compare.tables import comparison_json
 
     names, output = [options.design, *options.others], options.output
     as_design = output is not None and Path(output).suffix.casefold() == fabric_file.SUFFIX
     if output is not None and not as_design:
         check_report_path(output, "; or .fabric for an option's design")
-    if as_design and Path(output).resolve() in [Path(name).resolve() for name in names]:
-        raise FabricError("is a design that is being compared; write to another path", file=output)
-    assumptions = read_assumptions(options.assumptions, assumed_settings(options))
+    common.check_not_input(output, names)
+    answers = [f"profile.{name}={word}" for name in _ANSWERS if (word := getattr(options, name))]
+    assumptions = read_assumptions(options.assumptions, [*options.assume, *answers])
     catalog = read_catalog(*options.catalog)
     designs = [open_design(Namespace(**vars(options) | {"design": name})) for name in names]
-    if options.others:
-        found = compare_designs(dict(zip(_keys(names), designs, strict=True)), catalog, assumptions)
-    else:
-        with in_file(options.design):
-            found = compare(designs[0], catalog, assumptions)
+    with progress_line() as progress:
+        if options.others:
+            keyed = dict(zip(_keys(names), designs, strict=True))
+            found = compare_designs(keyed, catalog, assumptions, progress)
+        else:
+            with in_file(options.design):
+                found = compare(designs[0], catalog, assumptions, progress)
     key = options.option or found.recommendation.key
     if key not in (keys := [option.key for option in found.options]):
         why = [f"it cannot be built: {one.reason}" for one in found.unbuilt if one.key == key]
@@ -57,7 +68,7 @@ def run(options: Namespace) -> int:
     elif output:
         write_report(chosen.design, assumptions, output, found, key)
     if options.json:
-        common.print_json(comparison_json(found))
+        common.print_json(study_json.comparison(found))
     else:
         print(study_text.comparison(found, options.show_assumptions))
     if output:

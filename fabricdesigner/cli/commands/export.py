@@ -1,15 +1,14 @@
 """Write a design's documents."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import counted
+from fabricdesigner.cli import document_options
 from fabricdesigner.cli import options as common
 
 if TYPE_CHECKING:
-    from fabricdesigner.documents.options import Labels, Options
+    from fabricdesigner.documents.options import Options
 
 _FORMATS = "xlsx pdf labels csv svg png netbox cvt topo dot slurm slurm-yaml ibsim graphml"
 
@@ -26,27 +25,27 @@ def arguments(parser: ArgumentParser) -> None:
         add(f"--{noun}", action="append", default=[], metavar="NAME", help=f"this {noun}")
     add("--cable", action="append", metavar="ID", help="this cable, such as C000123")
 
-    add = parser.add_argument_group("lists").add_argument
+    lists = parser.add_argument_group("lists")
+    add = lists.add_argument
     add("--no-prices", action="store_true", help="an installers' copy")
     add("--columns", default="", metavar="SET", help="the pull list's column set, such as crew")
-    add("--bundle", type=int, metavar="N", help="most cables in a bundle; 24 by default")
+    common.add_bundle_size(lists)
 
-    add = parser.add_argument_group("drawings").add_argument
-    add("--paper", default="A3", help="A3 (the default), A4, Letter or Tabloid")
+    drawings = parser.add_argument_group("drawings")
+    document_options.add_sheets(drawings)
+    add = drawings.add_argument
     add("--sections", metavar="LIST", help="of cover,floor,topology,racks,rows,ports,packets,bill")
     add("--sheet", action="append", metavar="NUMBER", help="only this sheet; repeatable")
     add("--view", default="floor", help="for svg and png: floor (the default), racks or topology")
-    add("--title-block", metavar="NAME", help="a template or TOML file that holds the next four")
     add("--logo", metavar="FILE", help="a PNG or JPEG picture")
     add("--company", metavar="TEXT", help="on the cover, and in place of a logo")
     add("--project", metavar="TEXT", help="the project's name or number")
     add("--issuer", metavar="TEXT", help="who issues the set")
 
-    add = parser.add_argument_group("labels").add_argument
-    add("--stock", metavar="NAME", help="a template or TOML file; avery-l7651 by default")
+    labels = parser.add_argument_group("labels")
+    document_options.add_labels(labels)
+    add = labels.add_argument
     add("--labels", metavar="LIST", help="of cables,racks,devices")
-    add("--pattern", metavar="TEXT", help="one end of a cable, such as '{device}:{port}'")
-    add("--qr", action="store_true", help="add QR codes")
     add(
         "--offset",
         nargs=2,
@@ -60,16 +59,17 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from fabricdesigner.analysis.analyze import analyze
+    from fabricdesigner.cli.progress_line import progress_line
     from fabricdesigner.cli.source import open_design
     from fabricdesigner.documents.export import plan, write_documents
 
     plan(options.output, options.format)  # refuse a bad path before the slow part
+    common.check_not_input(options.output, [options.design])
     chosen, design = _chosen(options), open_design(options)
-    source = Path(options.design)
-    if source.is_file() and source.resolve() == Path(options.output).resolve():
-        raise FabricError("is the design itself; export to another path", file=options.output)
     analysis = analyze(design)
-    for path in write_documents(design, analysis, options.output, options.format, None, chosen):
+    with progress_line() as progress:
+        paths = write_documents(design, analysis, options.output, options.format, progress, chosen)
+    for path in paths:
         common.say(f"Wrote {path}")
     if analysis.errors:
         common.say(f"The design has {counted(len(analysis.errors), 'error')}, so these are drafts.")
@@ -79,12 +79,12 @@ def run(options: Namespace) -> int:
 def _chosen(options: Namespace) -> "Options":
     from msgspec.structs import replace
 
-    from fabricdesigner.documents.options import USUAL, Options, Scope
-    from fabricdesigner.documents.templates import read_title_block
+    from fabricdesigner.documents.options import Scope
 
-    block = read_title_block(options.title_block) if options.title_block else USUAL.title_block
-    stated = {key: getattr(options, key) for key in block.__struct_fields__}
-    return Options(
+    base = document_options.chosen(options)
+    stated = {key: getattr(options, key) for key in base.title_block.__struct_fields__}
+    return replace(
+        base,
         scope=Scope(
             networks=tuple(options.network),
             halls=tuple(options.hall),
@@ -92,32 +92,22 @@ def _chosen(options: Namespace) -> "Options":
             racks=tuple(options.rack),
             cables=options.cable and _words(",".join(options.cable).upper()),
         ),
-        paper=options.paper.strip().capitalize(),
         title_block=replace(
-            block, **{key: text for key, text in stated.items() if text is not None}
+            base.title_block, **{key: text for key, text in stated.items() if text is not None}
         ),
         prices=not options.no_prices,
-        bundle_cables=USUAL.bundle_cables if options.bundle is None else options.bundle,
+        bundle_cables=base.bundle_cables if options.bundle_size is None else options.bundle_size,
         columns=options.columns,
-        sections=_words(options.sections.lower()) if options.sections else USUAL.sections,
+        sections=_words(options.sections.lower()) if options.sections else base.sections,
         sheets=options.sheet and _words(",".join(options.sheet)),
-        labels=_labels(options),
+        labels=replace(
+            base.labels,
+            kinds=_words(options.labels.lower()) if options.labels else base.labels.kinds,
+            offset_mm=tuple(options.offset or base.labels.offset_mm),
+            skip=options.skip,
+            test_page=options.test_page,
+        ),
         view=options.view.strip().lower(),
-    )
-
-
-def _labels(options: Namespace) -> "Labels":
-    from fabricdesigner.documents.options import USUAL, Labels
-
-    usual = USUAL.labels
-    return Labels(
-        stock=options.stock or usual.stock,
-        pattern=options.pattern or usual.pattern,
-        kinds=_words(options.labels.lower()) if options.labels else usual.kinds,
-        qr=options.qr,
-        offset_mm=(options.offset[0], options.offset[1]) if options.offset else usual.offset_mm,
-        skip=options.skip,
-        test_page=options.test_page,
     )
 
 

@@ -16,7 +16,7 @@ def arguments(parser: ArgumentParser) -> None:
         False,
     )
     parser.add_argument("--mapping", metavar="FILE", help="a saved mapping of a sheet's columns")
-    parser.add_argument("--rack", action="store_true", help="put unplaced devices in new racks")
+    parser.add_argument("--add-racks", action="store_true", help="new racks for unplaced devices")
     common.add_catalog(parser)
 
 
@@ -29,8 +29,7 @@ def run(options: Namespace) -> int:
     from fabricdesigner.generator.rack_unplaced import rack_unplaced, unplaced
 
     paths = [Path(name) for name in options.sources]
-    if options.output and Path(options.output).resolve() in (path.resolve() for path in paths):
-        raise FabricError("is one of the sources; save to another path", file=options.output)
+    common.check_not_input(options.output, options.sources)
     if files := yaml_files(paths):
         added = import_device_types(files, Path(options.output) if options.output else None)
         for note in added.notes:
@@ -46,10 +45,8 @@ def run(options: Namespace) -> int:
     common.say(f"Read {listed(formats)}: {counted(len(design.devices), 'device')}.")
     for note in notes:
         common.say(note)
-    if options.rack:
+    if options.add_racks:
         design = rack_unplaced(design, catalog)
     if waiting := unplaced(design):
-        common.say(
-            f"In no rack: {counted(len(waiting), 'device')}. --rack, or the window, racks them."
-        )
+        common.say(f"In no rack: {counted(len(waiting), 'device')}. --add-racks racks them.")
     return save_and_tell(design, options.output)

@@ -13,9 +13,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--letter", default="", help="the revision's name; by default the next")
     parser.add_argument("--date", default="", metavar="YYYY-MM-DD", help="by default today")
     parser.add_argument("--note", default="", help="what it is issued for, or what changed")
-    parser.add_argument(
-        "--bundle", type=int, metavar="N", help="the most in a new bundle; by default 24"
-    )
+    common.add_bundle_size(parser)
     parser.add_argument("--with-errors", action="store_true", help="issue it even if it has errors")
     parser.add_argument("--list", action="store_true", help="only list the revisions")
 
@@ -48,7 +46,7 @@ def run(options: Namespace) -> int:
             errors = counted(len(analysis.errors), "error")
             raise FabricError(f"has {errors}, which `check` lists; --with-errors issues it anyway")
         heading = Heading(options.letter, options.date, options.note)
-        most = BUNDLE_CABLES if options.bundle is None else options.bundle
+        most = BUNDLE_CABLES if options.bundle_size is None else options.bundle_size
         issued = issue_with_sheets(design, analysis, heading, bundle_cables=most)
     save(issued.design, output)
     common.say(f"{issued.summary}\nSaved {output}.")

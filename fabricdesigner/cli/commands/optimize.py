@@ -12,12 +12,15 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    from fabricdesigner.cli.progress_line import progress_line
     from fabricdesigner.cli.saving import save_and_tell
     from fabricdesigner.cli.source import open_to_save
     from fabricdesigner.studies.optimize.search import optimize
 
     common.check_design_path(options.output)
-    result = optimize(open_to_save(options), options.seed)
+    design = open_to_save(options)
+    with progress_line() as progress:
+        result = optimize(design, options.seed, progress)
     status = save_and_tell(result.design, options.output)
     print("\n".join([*result.moves, result.summary]))
     return status

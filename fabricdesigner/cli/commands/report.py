@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from fabricdesigner.cli import options as common
-from fabricdesigner.cli.study_options import add_assumptions, assumed_settings
+from fabricdesigner.cli.study_options import add_assumptions
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def arguments(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="WHAT",
-        help="a device, rack, device:cage, device:rail3, cable ID or tray:4; repeatable",
+        help="a device, rack, device:cage, device:rail3, cable ID or tray:A01..A16; repeatable",
     )
     parser.add_argument("--sweep", action="store_true", help="rank all single failures by harm")
     parser.add_argument(
@@ -29,7 +29,7 @@ def run(options: Namespace) -> int:
 
     from fabricdesigner.analysis.analyze import analyze
     from fabricdesigner.analysis.report import report
-    from fabricdesigner.cli import study_text, text
+    from fabricdesigner.cli import study_json, study_text, text
     from fabricdesigner.cli.job import job_nodes
     from fabricdesigner.cli.source import open_design
     from fabricdesigner.generator.outline import sizing_steps
@@ -39,9 +39,13 @@ def run(options: Namespace) -> int:
     from fabricdesigner.studies.failures.sweep import sweep
     from fabricdesigner.studies.failures.what_if import what_if
     from fabricdesigner.studies.performance.estimate import estimate
-    from fabricdesigner.studies.performance.tables import estimates_json, estimates_table
+    from fabricdesigner.studies.performance.tables import estimates_table
 
-    assumptions = read_assumptions(options.assumptions, assumed_settings(options))
+    if options.output is not None:
+        from fabricdesigner.documents.report.write import check_report_path, write_report
+
+        check_report_path(options.output)
+    assumptions = read_assumptions(options.assumptions, options.assume)
     design = open_design(options)
     analysis, sizing = analyze(design), sizing_steps(design)
     job = None if options.job is None else job_nodes(design, options.job)
@@ -52,17 +56,14 @@ def run(options: Namespace) -> int:
     shown = replace(analysis, networks=outcome.after.networks) if outcome else analysis
     ranked = sweep(design, analysis) if options.sweep else None
     if options.output is not None:
-        from fabricdesigner.documents.report.write import write_report
-
         write_report(design, assumptions, options.output, outcome=outcome)
         common.say(f"Wrote {options.output}")
     if options.json:
-        found = report(design, shown, sizing) | {"estimates": estimates_json(figures)}
+        found = report(design, shown, sizing) | {"estimates": study_json.estimates(figures)}
         if outcome:
-            before = {"networks_before": report(design, analysis, {})["networks"]}
-            found["failure"] = tables.what_if_json(design, outcome) | before
+            found["failure"] = study_json.failure(design, outcome)
         if ranked is not None:
-            found["sweep"] = tables.sweep_json(ranked)
+            found["sweep"] = study_json.sweep(ranked)
         common.print_json(found)
     else:
         sections = [text.report(design, shown, sizing)]

@@ -2,15 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
-from fabricdesigner.cli import options as common
-
 
 def arguments(parser: ArgumentParser) -> None:
-    common.add_catalog(parser)
+    pass
 
 
 def run(options: Namespace) -> int:
     from fabricdesigner.catalog.loading import read_catalog
     from fabricdesigner.ui.launch import self_test
 
-    return self_test(read_catalog(*options.catalog))
+    return self_test(read_catalog())

@@ -8,7 +8,7 @@ from fabricdesigner.cli import options as common
 
 def arguments(parser: ArgumentParser) -> None:
     common.add_design(parser, "a .fabric file")
-    common.add_output(parser, "the .fabric file to write, which may be the same")
+    common.add_output(parser, "the .fabric file to write, which may be the same", required=False)
     parser.add_argument("--dry-run", action="store_true", help="only say what would change")
     parser.add_argument(
         "--move-issued", action="store_true", help="allow issued cables to be moved or removed"
@@ -26,12 +26,15 @@ def run(options: Namespace) -> int:
     from fabricdesigner.model.edits.revisions import consent_needed
     from fabricdesigner.storage.fabric_file import load
 
-    common.check_design_path(options.output)
+    if not options.dry_run:
+        if options.output is None:
+            raise FabricError("name the .fabric file to write, with -o; it may be the same file")
+        common.check_design_path(options.output)
     if not is_saved_design(options.design):
         cause = "is not a saved design; make one with `fabricdesigner new`"
         raise FabricError(cause, file=options.design)
     saved = load(options.design)
-    result = updated(saved, options)
+    result = updated(saved, options, options.refresh_catalog)
     warning = consent_needed(saved, result.design) if result.design.holds else ""
     if warning and not (options.move_issued or options.dry_run):
         cause = f"{warning} `diff` with the same --set lists them, and --move-issued allows it"

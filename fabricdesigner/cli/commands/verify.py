@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.cli import options as common
 
 
@@ -21,23 +20,20 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    from fabricdesigner.cli import study_json
     from fabricdesigner.cli.source import open_design
     from fabricdesigner.documents.fixes import verify_files, write_fixes
 
-    paths = [Path(name) for name in options.found]
-    if options.output and Path(options.output).resolve() in (path.resolve() for path in paths):
-        raise FabricError("is one of the files to check; write elsewhere", file=options.output)
+    common.check_not_input(options.output, [options.design, *options.found])
     design = open_design(options)
-    verdict = verify_files(design, paths, options.ignore_speed)
+    verdict = verify_files(design, list(map(Path, options.found)), options.ignore_speed)
     if options.output:
         write_fixes(verdict, design.name, Path(options.output))
         common.say(f"Wrote {options.output}")
     for note in verdict.notes:
         common.say(note)
     if options.json:
-        fields = ("kind", "cables", "fix", "rack", "unit", "device")
-        differences = [{key: getattr(one, key) for key in fields} for one in verdict.differences]
-        common.print_json(verdict._asdict() | {"differences": differences})
+        common.print_json(study_json.verdict(verdict))
     else:
         for one in verdict.differences:
             print(
@@ -45,4 +41,4 @@ def run(options: Namespace) -> int:
                 + (f"  [{', '.join(one.cables)}]" if one.cables else "")
             )
         print(f"{verdict.summary}.")
-    return common.HAS_ERRORS if verdict.differences else common.DONE
+    return common.DIFFERENT if verdict.differences else common.DONE

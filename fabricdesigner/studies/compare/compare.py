@@ -1,11 +1,12 @@
 """Comparing the kinds of fabric for one design, or any designs as they are."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from fabricdesigner.analysis.analyze import analyze
 from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.analysis.schedule.rows import Progress
 from fabricdesigner.basics.errors import FabricError, in_file
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.model.design import Design
@@ -18,11 +19,9 @@ from fabricdesigner.studies.compare.total_cost import with_total_costs
 from fabricdesigner.studies.compare.variants import named_switch, variant, variant_blueprint
 from fabricdesigner.studies.performance.kinds import fabrics
 
-Progress = Callable[[float, str], None] | None
-
 
 def compare(
-    design: Design, catalog: Catalog, assumptions: Assumptions, progress: Progress = None
+    design: Design, catalog: Catalog, assumptions: Assumptions, progress: Progress | None = None
 ) -> Comparison:
     """Each option is the design itself, with its compute and storage switches exchanged."""
     blueprint = design.blueprint
@@ -66,7 +65,7 @@ def compare_designs(
     designs: Mapping[str, Design],
     catalog: Catalog,
     assumptions: Assumptions,
-    progress: Progress = None,
+    progress: Progress | None = None,
 ) -> Comparison:
     """The designs as they are, each under its key."""
     for design in designs.values():

@@ -9,7 +9,15 @@ from fabricdesigner.studies.assumptions import Assumption
 from fabricdesigner.studies.performance.kinds import fabrics
 from fabricdesigner.studies.performance.result import Performance
 
-LOST_TIME = "GPU time lost"
+# The lines of the total cost: the key in JSON, and the title.
+COST_TITLES = {
+    "purchase": "Purchase",
+    "nics": "NICs",
+    "power": "Power",
+    "support": "Support and licences",
+    "tuning": "Tuning effort",
+    "gpu_time": "GPU time lost",
+}
 
 
 class Option(Struct, frozen=True, kw_only=True):
@@ -31,7 +39,7 @@ class Option(Struct, frozen=True, kw_only=True):
     third_party_usd: float  # the purchase, with third-party optics
     performance: Performance
     notes: list[str]
-    costs: dict[str, float] = {}  # the total cost, by what it is for
+    costs: dict[str, float] = {}  # the total cost, by the title of each line
     lost_gpu_hours: float = 0
 
     @property
@@ -45,7 +53,7 @@ class Option(Struct, frozen=True, kw_only=True):
 
     def gpu_cost_usd(self, gpu_hour_usd: float) -> float:
         """The total cost for each GPU, which is fair to designs of different sizes."""
-        fixed = self.tco_usd - self.costs[LOST_TIME]
+        fixed = self.tco_usd - self.costs[COST_TITLES["gpu_time"]]
         return (fixed + gpu_hour_usd * self.lost_gpu_hours) / self.totals.gpus
 
 

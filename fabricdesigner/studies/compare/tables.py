@@ -1,15 +1,14 @@
-"""A comparison as tables and as JSON."""
+"""A comparison as tables."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from fabricdesigner.basics.words import listed, number, ratio
 from fabricdesigner.catalog.parts import MEDIA, MEDIUM_NAMES
 from fabricdesigner.studies.assumptions import Assumption
-from fabricdesigner.studies.compare.result import Comparison, Option
+from fabricdesigner.studies.compare.result import COST_TITLES, Comparison, Option
 from fabricdesigner.studies.figures import Cell, Estimate, Table, percent, usd
 from fabricdesigner.studies.performance.kinds import fabrics
-from fabricdesigner.studies.performance.tables import CAUTION, estimates_json
+from fabricdesigner.studies.performance.tables import CAUTION
 
 SOURCES = "Sources A to E are five resellers' articles of 2026."
 
@@ -55,7 +54,7 @@ def side_by_side(comparison: Comparison) -> Table:
     add("All-to-all estimate, GB/s", lambda one: shown(bus(one, "alltoall")))
     add("Same-rail latency estimate, µs", lambda one: shown(latency(one), 1))
     for name in options[0].costs:
-        strong += [len(rows)] * (name == "Purchase")
+        strong += [len(rows)] * (name == COST_TITLES["purchase"])
         rows.append([f"{name}, USD", *(round(one.costs[name]) for one in options)])
     years = number(comparison.assumed("tco.years"))
     add(f"Total over {years} years, USD", lambda one: round(one.tco_usd), True)
@@ -129,57 +128,3 @@ def assumptions_table(assumptions: Iterable[Assumption]) -> Table:
     ]
     header = ["Assumption", "Value", "Unit", "Source", "Key"]
     return Table("Assumptions", header, rows, right=[1], notes=[SOURCES])
-
-
-def comparison_json(comparison: Comparison) -> dict[str, Any]:
-    advice = comparison.recommendation
-    return {
-        "name": comparison.name,
-        "options": [_option_json(one) for one in comparison.options],
-        "unbuilt": [{"key": one.key, "reason": one.reason} for one in comparison.unbuilt],
-        "recommendation": {
-            "key": advice.key,
-            "reasons": advice.reasons,
-            "flips": [
-                {"gpu_hour_usd": round(one.gpu_hour_usd, 4), "below": one.below, "above": one.above}
-                for one in advice.flips
-            ],
-        },
-        "disagreements": [
-            dict(zip(("topic", "sources", "here"), row, strict=True))
-            for row in disagreements(comparison).rows
-        ],
-        "assumptions": {
-            key: {"value": one.value, "unit": one.unit, "source": source_text(one)}
-            for key, one in comparison.assumptions.items()
-        },
-    }
-
-
-def _option_json(option: Option) -> dict[str, Any]:
-    totals, ring, same_rail = option.totals, bus(option, "allreduce"), latency(option)
-    return {
-        "key": option.key,
-        "name": option.name,
-        "gpus": totals.gpus,
-        "switches": totals.switches,
-        "tiers": option.tiers,
-        "racks": totals.racks,
-        "most_hops": option.most_hops,
-        "oversubscription": option.oversubscription,
-        "cables": option.cables,
-        "modules": totals.modules,
-        "capex_usd": totals.cost_usd,
-        "capex_third_party_optics_usd": round(option.third_party_usd, 2),
-        "estimated_lines": totals.estimated_lines,
-        "unpriced_lines": totals.unpriced_lines,
-        "power_kw": totals.power_w / 1000,
-        "network_power_kw": option.network_w / 1000,
-        "tco_usd": option.tco_usd,
-        "tco_parts_usd": option.costs,
-        "allreduce_gbs": ring and round(ring.value, 3),
-        "latency_us": same_rail and round(same_rail.value, 3),
-        "estimates": estimates_json(option.performance),
-        "errors": option.errors,
-        "notes": option.notes,
-    }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from fabricdesigner.studies.assumptions import Assumptions
-from fabricdesigner.studies.compare.result import LOST_TIME, Flip, Option
+from fabricdesigner.studies.compare.result import COST_TITLES, Flip, Option
 
 _HOURS_A_YEAR = 8760
 
@@ -37,15 +37,15 @@ def _with_total_cost(option: Option, fastest: float, given: Assumptions) -> Opti
         for kind in ([option.kind, option.storage_kind] if option.mixed else [option.kind])
     )
     costs = {
-        "Purchase": option.totals.cost_usd,
-        "NICs": gpus * own("nic_usd"),
-        "Power": kwh * given.number("tco.kwh_usd"),
-        "Support and licences": years
+        "purchase": option.totals.cost_usd,
+        "nics": gpus * own("nic_usd"),
+        "power": kwh * given.number("tco.kwh_usd"),
+        "support": years
         * (option.switches_usd * given.number("tco.support") + gpus * own("licence_usd")),
-        "Tuning effort": weeks * given.number("tco.engineer_week_usd"),
-        LOST_TIME: lost_hours * given.number("tco.gpu_hour_usd"),
+        "tuning": weeks * given.number("tco.engineer_week_usd"),
+        "gpu_time": lost_hours * given.number("tco.gpu_hour_usd"),
     }
-    rounded = {name: round(cost, 2) for name, cost in costs.items()}
+    rounded = {COST_TITLES[key]: round(cost, 2) for key, cost in costs.items()}
     return replace(option, costs=rounded, lost_gpu_hours=lost_hours)
 
 

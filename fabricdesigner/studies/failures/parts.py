@@ -13,11 +13,13 @@ from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import suggestion
 from fabricdesigner.model.design import TIERS, Design, End, Link, Ref, cable_label, link_label
 from fabricdesigner.model.ports import cage_links, port_name
+from fabricdesigner.studies.tray_names import tray_names
 
 Kind = Literal["nic", "cable", "module", "port", "switch", "device", "rack", "tray", "trunk"]
 
-_NUMBERED = re.compile(r"(c|l|t|tray[ :]*)(-?[0-9]{1,12})(-[a-z0-9]+)?")
-_FORMS = "a device, a rack, device:cage, device:rail3, a cable ID such as C000123, or tray:4"
+_NUMBERED = re.compile(r"([clt])([0-9]{1,12})(-[a-z0-9]+)?")
+_TRAY = re.compile(r"tray[ :]+(.*)", re.IGNORECASE)
+_FORMS = "a device, a rack, device:cage, device:rail3, a cable ID, or a tray such as tray:A01..A16"
 
 
 class Part(Struct, frozen=True, gc=False):
@@ -61,7 +63,8 @@ class Parts:
             cable = self._analysis.links.cable[self._analysis.rows[ref.id]]
             return Part("cable", cable_label(cable), tuple(self._cables[cable]))
         if ref.kind == "tray":
-            return Part("tray", f"tray:{ref.id}", tuple(sorted(self._trays.get(ref.id, ()))))
+            name = f"tray:{self._tray_names[ref.id]}"
+            return Part("tray", name, tuple(sorted(self._trays.get(ref.id, ()))))
         if ref.kind == "trunk":
             return Part("trunk", design.name_of(ref), tuple(self._trunks.get(ref.id, ())))
         if ref.kind == "rack":
@@ -77,11 +80,13 @@ class Parts:
         if ref := self._ref(name):
             return self.of(ref)
         if numbered := _NUMBERED.fullmatch(name.casefold()):
-            return self._numbered(numbered[1].strip(" :"), int(numbered[2]), written)
+            return self._numbered(numbered[1], int(numbered[2]), written)
         owner, _, place = name.rpartition(":")
         ref = self._ref(owner.strip())
         if ref and ref.kind == "device":
             return self._on_device(ref.id, place.strip(), written)
+        if tray := _TRAY.fullmatch(name):
+            return self._tray(tray[1], written)
         hint = suggestion(owner or name, self._names)
         hint = hint if hint.startswith("did") else f"give {_FORMS}"
         raise FabricError(f"nothing is called '{owner or name}'; {hint}", f"--fail {written}")
@@ -104,12 +109,22 @@ class Parts:
             return Part("port", link_label(number), (number,))
         if letter == "t" and number in trunks:
             return self.of(Ref("trunk", trunks[number]))
-        if letter == "tray" and (number in design.trays or number in self._trays):
-            return self.of(Ref("tray", number))
-        what = {"c": "cable", "l": "link", "t": "trunk"}.get(letter, "tray")
-        hint = "; " + suggestion("", [f"tray:{key}" for key in sorted(self._trays)])
-        hint = hint if what == "tray" and self._trays else ""
-        raise FabricError(f"the design has no such {what}{hint}", f"--fail {written}")
+        what = {"c": "cable", "l": "link", "t": "trunk"}[letter]
+        raise FabricError(f"the design has no such {what}", f"--fail {written}")
+
+    def _tray(self, name: str, written: str) -> Part:
+        """By its racks, or by the number that the workbook and the findings give it."""
+        names = self._tray_names
+        by_name = {known.casefold(): key for key, known in names.items()}
+        key = ({str(key): key for key in names} | by_name).get(name.casefold())
+        if key is not None:
+            return self.of(Ref("tray", key))
+        hint = f"; {suggestion(f'tray:{name}', (f'tray:{one}' for one in names.values()))}"
+        raise FabricError(f"the design has no such tray{hint * bool(names)}", f"--fail {written}")
+
+    @cached_property
+    def _tray_names(self) -> dict[int, str]:
+        return tray_names(self._design)
 
     def _on_device(self, key: int, place: str, written: str) -> Part:
         design, name = self._design, self._design.devices[key].name

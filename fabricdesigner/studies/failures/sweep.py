@@ -1,10 +1,9 @@
 """Every single failure, ranked by harm."""
 
-from collections.abc import Callable
-
 from msgspec import Struct
 
 from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.analysis.schedule.rows import Progress
 from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.model.design import Design
 from fabricdesigner.studies.failures.harm import Assessor, Harm
@@ -31,9 +30,7 @@ class Alike(Struct, frozen=True):
         return self.single_point and self.kind in _SHARED
 
 
-def sweep(
-    design: Design, analysis: Analysis, progress: Callable[[float, str], None] | None = None
-) -> list[Alike]:
+def sweep(design: Design, analysis: Analysis, progress: Progress | None = None) -> list[Alike]:
     """The worst first: by GPUs cut off, then by other hosts, then by bandwidth."""
     groups: dict[tuple[str, Harm], list[str]] = {}
     with collector_paused():

@@ -1,17 +1,14 @@
-"""Failures in words, as tables and as JSON."""
-
-from typing import Any
+"""Failures in words and as tables."""
 
 from fabricdesigner.analysis.result import NetworkMetrics
 from fabricdesigner.basics.words import counted, listed, number, ratio
 from fabricdesigner.model.blueprint import NETWORK_NAMES
-from fabricdesigner.model.design import Design
 from fabricdesigner.studies.failures.harm import Harm
 from fabricdesigner.studies.failures.sweep import Alike
 from fabricdesigner.studies.failures.what_if import WhatIf
 from fabricdesigner.studies.figures import Cell, Table
 from fabricdesigner.studies.performance.result import Performance
-from fabricdesigner.studies.performance.tables import CAUTION, estimates_json
+from fabricdesigner.studies.performance.tables import CAUTION
 
 
 def harm_text(harm: Harm) -> str:
@@ -113,33 +110,3 @@ def sweep_table(ranked: list[Alike], most: int | None = None) -> Table:
         notes.append(f"Not shown: {counted(len(ranked) - len(rows), 'row')} of lesser harm.")
     header = ["Any one of", "Names", "GPUs cut off", "Gb/s lost", "Effect", "Single point"]
     return Table("Single failures, the worst first", header, rows, right=[2, 3], notes=notes)
-
-
-def _harm_json(harm: Harm) -> dict[str, Any]:
-    return {
-        "effect": harm_text(harm),
-        "gpus_cut_off": harm.gpus,
-        "nodes_cut_off": harm.nodes,
-        "nodes_by_rails_lost": {str(rails): nodes for rails, nodes in harm.partly},
-        "hosts_cut_off": dict(harm.hosts),
-        "links_lost": harm.links,
-        "bandwidth_lost_gbps": harm.gbps,
-    }
-
-
-def what_if_json(design: Design, outcome: WhatIf) -> dict[str, Any]:
-    return {
-        "failed": outcome.failed,
-        **_harm_json(outcome.harm),
-        "affected": [design.devices[key].name for key in outcome.cut_off],
-        "estimates_before": estimates_json(outcome.before.performance),
-    }
-
-
-def sweep_json(ranked: list[Alike]) -> list[dict[str, Any]]:
-    return [
-        {"kind": one.kind, "single_point": one.single_point, "shared": one.shared}
-        | _harm_json(one.harm)
-        | {"names": one.names}
-        for one in ranked
-    ]

@@ -1,7 +1,6 @@
 """Optimize: the search, and the check that its result really is cheaper."""
 
 from collections import Counter
-from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 
 from fabricdesigner.analysis.analyze import analyze
 from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.analysis.schedule.rows import Progress
 from fabricdesigner.basics.words import counted, listed, metres
 from fabricdesigner.catalog.parts import Medium
 from fabricdesigner.generator.tray_sizes import sized
@@ -18,8 +18,7 @@ from fabricdesigner.studies.optimize.costing import Costing
 from fabricdesigner.studies.optimize.freedom import movable_switches
 from fabricdesigner.studies.optimize.gather import gathered
 from fabricdesigner.studies.optimize.improve import improved
-
-Progress = Callable[[float, str], None]
+from fabricdesigner.studies.tray_names import tray_names
 
 # A result may not have more of these than the design had, whatever it saves.
 _LIMITS = ("rack-feeds", "tray-fill", "airflow", "outside-hall")
@@ -127,8 +126,9 @@ def _moves(before: Design, after: Design) -> list[str]:
         for key, device in after.devices.items()
         if device.mount != before.devices[key].mount
     ]
+    names = tray_names(after)
     return moves + [
-        f"Enlarge tray {key} to {tray.width_mm} x {tray.depth_mm} mm, "
+        f"Enlarge tray {names[key]} to {tray.width_mm} x {tray.depth_mm} mm, "
         f"{counted(tray.levels, 'level')}"
         for key, tray in after.trays.items()
         if tray != before.trays[key]

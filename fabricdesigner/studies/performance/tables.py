@@ -1,9 +1,7 @@
-"""Estimates as a table and as JSON."""
-
-from typing import Any
+"""Estimates as a table."""
 
 from fabricdesigner.basics.words import counted, number
-from fabricdesigner.studies.figures import Cell, Estimate, Table
+from fabricdesigner.studies.figures import Cell, Table
 from fabricdesigner.studies.performance.kinds import fabrics
 from fabricdesigner.studies.performance.result import Performance
 
@@ -38,32 +36,3 @@ def estimates_table(performance: Performance) -> Table:
             *performance.notes,
         ],
     )
-
-
-def estimate_json(estimate: Estimate) -> dict[str, float]:
-    return {
-        "estimate": round(estimate.value, 3),
-        "low": round(estimate.low, 3),
-        "high": round(estimate.high, 3),
-    }
-
-
-def estimates_json(performance: Performance | None) -> dict[str, Any] | None:
-    if performance is None:
-        return None
-    latencies = {"same_rail": performance.same_rail, "any_rail": performance.any_rail}
-    return {
-        "kind": performance.kind,
-        "nodes": performance.nodes,
-        "gpus": performance.gpus,
-        "collectives": {
-            key: {
-                "bus_gbs": estimate_json(one.bus_gbs),
-                "algorithm_gbs": estimate_json(one.algorithm_gbs),
-                "bottleneck": {"kind": one.bottleneck.kind, "text": one.bottleneck.text},
-            }
-            for key, one in performance.collectives.items()
-        },
-        "latency_us": {key: one and estimate_json(one.us) for key, one in latencies.items()},
-        "notes": [CAUTION, *performance.notes],
-    }

@@ -3,16 +3,18 @@ import random
 
 import networkx as nx
 import pytest
+from msgspec.structs import replace
 
 from fabricdesigner import FabricError, analyze
 from fabricdesigner.cli import main
 from fabricdesigner.generator.patching import patch
+from fabricdesigner.model.design import Ref, Tray
 from fabricdesigner.studies.assumptions import Assumptions
 from fabricdesigner.studies.failures.harm import Assessor
 from fabricdesigner.studies.failures.parts import Parts
 from fabricdesigner.studies.failures.sweep import sweep
 from fabricdesigner.studies.failures.what_if import what_if
-from tests.helpers import cluster, named
+from tests.helpers import Bench, cluster, named
 
 POD = ("superpod-h100-4su", "nodes.count=128", "network.compute.managers=0")
 
@@ -89,6 +91,21 @@ def test_the_sweep_ranks_and_finds_shared_places(solved):
         assert fail(pair, one.names[-1]).harm == one.harm
 
 
+def test_a_tray_goes_by_the_racks_under_it():
+    """A01 A02 A03 in a row, with two trays above it, one across at A03, and one that is far off."""
+    bench = Bench()
+    for x in (0, 800, 1600):
+        bench.rack(x)
+    runs = [(0, 0, 1600, 0), (0, 300, 1600, 300), (1900, 0, 1900, 5000), (-9000, 0, -5000, 0)]
+    trays = {key: Tray(key, *run, 2800) for key, run in enumerate(runs, 10)}
+    design = replace(bench.design, trays=trays)
+    names = ["tray:A01..A03", "tray:A01..A03#2", "tray:A03", "tray:A01"]
+    parts = Parts(design, analyze(design))
+    assert [parts.of(Ref("tray", key)).name for key in trays] == names
+    for written in ("tray:11", "Tray a01..a03#2"):
+        assert parts.named(written).name == names[1]
+
+
 def test_those_cut_off_match_a_plain_search():
     design = cluster("dgx-h100", 13, "qm9700", unit_nodes=4, tiers=3, spine_group=2, uplinks=2)
     assessor, chance, seen = Assessor(design), random.Random(1), set()
@@ -116,7 +133,7 @@ def test_the_command_reports_the_fabric_after_the_failure(capsys):
     assert main(["report", "hybrid-256", "--fail", "spine01", "--sweep", "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
     assert found["networks"]["compute"]["oversubscription"]["leaf"] == pytest.approx(32 / 24)
-    assert found["failure"]["networks_before"]["compute"]["oversubscription"]["leaf"] == 1
+    assert found["failure"]["links_lost"] == 64
     assert found["sweep"][0]["single_point"]
     assert main(["report", "hybrid-256", "--fail", "leaf01", "--job", "gpu001..gpu004,gpu03*"]) == 0
     text = capsys.readouterr().out

@@ -153,7 +153,7 @@ def test_the_command_lists_fixes_in_walking_order(plan, tmp_path, capsys):
     (tmp_path / "found.txt").write_text(site.discovered(site.miswired(plan, 1)[0]))
     assert main(["verify", *paths[:2], "-o", paths[2], "--json"]) == 1
     differences = json.loads(capsys.readouterr().out)["differences"]
-    walk = [(natural(one["rack"]), -one["unit"]) for one in differences]
+    walk = [(natural(one["rack"]), -one["u"]) for one in differences]
     assert walk == sorted(walk) and len(walk) == 20
     rows = list(openpyxl.load_workbook(paths[2])["Fixes"].values)[1:]
     assert [row[3:5] for row in rows] == [(one["device"], one["kind"]) for one in differences]

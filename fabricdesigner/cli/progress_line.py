@@ -1,0 +1,24 @@
+"""How far a long command is, on one line of a terminal. Logs and pipes get none of it."""
+
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[float, str], None]]:
+    on_terminal = bool(sys.stderr and sys.stderr.isatty())
+    shown = ""
+
+    def show(text: str) -> None:
+        nonlocal shown
+        text = text[: shutil.get_terminal_size().columns - 1]
+        if on_terminal and text != shown:
+            print(f"\r{text:<{len(shown)}}\r", end="", file=sys.stderr, flush=True)
+            shown = text
+
+    try:
+        yield lambda fraction, doing: show(f"{fraction:4.0%} {doing}")
+    finally:
+        show("")
