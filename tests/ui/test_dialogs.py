@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QMessageBox
+from PySide6.QtWidgets import QCheckBox, QMessageBox, QPushButton
 
 from fabricdesigner.model import blueprint
 from fabricdesigner.model.edits.general import delete
@@ -190,6 +190,44 @@ def test_cabling_settings_change_the_parts(pod):
     pod.click(dialog.go)
     assert set(pod.solved().cables_by_medium) == {"mm"}
     assert pod.design.cabling.spares == 0.05
+
+
+def test_the_forms_speak_feet_and_keep_the_metres_that_were_not_touched(pod):
+    plan = pod.design.blueprint
+    column = blueprint.ObstaclePlan(x_m=-9.00004, y_m=0, width_m=0.6, depth_m=0.6)
+    plan = replace(plan, floor=replace(plan.floor, cold_aisle_m=1.80004, obstacle=(column,)))
+    pod.document.load(before := replace(pod.design, blueprint=plan))
+    pod.window.commands["feet"].trigger()
+    pod.tool("blueprint")
+    dialog = pod.dialog(BlueprintDialog)
+    cold, hot = (dialog.form.inputs[f"floor.{which}_aisle_m"] for which in ("cold", "hot"))
+    assert (cold.accessibleName(), cold.text()) == ("Cold aisle, ft", "5.906")
+    assert hot.placeholderText() == "3.937"
+    assert dialog.form.inputs["floor.obstacle"].lines[0]["width_m"].text() == "1.969"
+    assert dialog.blueprint() == plan
+    for text, metres in (("5", 1.524), ("900 mm", 0.9)):
+        pod.type(hot, text, enter=False)
+        assert dialog.blueprint().floor == replace(plan.floor, hot_aisle_m=metres)
+    dialog.reject()
+
+    pod.window.commands["cabling"].trigger()
+    dialog = pod.dialog(CablingDialog)
+    pod.type(dialog.form.inputs["cabling.plinth_m"], "500", enter=False)
+    assert dialog.problem.text().endswith("at most 100, not 152.4 (in metres)")
+    pod.type(dialog.form.inputs["cabling.plinth_m"], "1")
+    assert pod.design.cabling == replace(before.cabling, plinth_m=0.305)
+
+
+def test_the_form_names_and_marks_the_wrong_cell_of_a_list(user, form, qtbot):
+    form.tabs.setCurrentIndex(4)
+    obstacles = form.form.inputs["floor.obstacle"]
+    user.click(obstacles.add_button)
+    user.type(obstacles.lines[0]["x_m"], "4", enter=False)
+    qtbot.waitUntil(lambda: form.problem.text() == "Obstacle 1, y: is required")
+    assert obstacles.lines[0]["y_m"].property("wrong")
+    user.click(next(b for b in obstacles.findChildren(QPushButton) if b.text() == "Remove"))
+    qtbot.waitUntil(lambda: not form.problem.text())
+    assert form.blueprint().floor.obstacle == ()
 
 
 def test_the_newer_catalog_is_taken_only_when_asked(two_racks, catalog):

@@ -24,7 +24,10 @@ Rows = list[Field | str]
 _AUTOMATIC = "automatic"
 _OBSTACLE = (
     Field("kind", "Kind", kind="one", choices={k: k for k in sorted(get_args(ObstacleKind))}),
-    *(Field(f"{name}_m", name.capitalize(), name) for name in ("x", "y", "width", "depth")),
+    *(
+        Field(f"{name}_m", f"{name.capitalize()}, {{unit}}", kind="length")
+        for name in ("x", "y", "width", "depth")
+    ),
 )
 _LIMIT = (
     Field("network", "Network", kind="one", choices={"": "any network"} | NETWORK_NAMES),
@@ -35,6 +38,10 @@ _LIMIT = (
 
 def model_choices(entries: Iterable[Entry]) -> dict[str, str]:
     return {one.key: one.name for one in sorted(entries, key=lambda one: natural(one.name))}
+
+
+def _length(key: str, title: str, default: float | str) -> Field:
+    return Field(key, f"{title}, {{unit}}", str(default), "length")
 
 
 def blueprint_tabs(catalog: Catalog) -> dict[str, Rows]:
@@ -116,26 +123,29 @@ def _network(catalog: Catalog, name: str) -> Rows:
         field("group_spines", "Spines in a group", help="With three tiers"),
         field("manager_unit", "Unit that holds the managers"),
         field("site_uplinks", "Uplinks to the site"),
-        field("site_m", "Their length, m", number(NetworkPlan(switch="").site_m)),
+        _length(f"network.{name}.site_m", "Their length", NetworkPlan(switch="").site_m)._replace(
+            needs=switch
+        ),
     ]
 
 
 def _floor(catalog: Catalog) -> Rows:
     plan = FloorPlan()
     racks = model_choices(catalog.cabinets.values())
-    pdus = {"": _AUTOMATIC} | model_choices(catalog.of_kind("pdu").values())
+    pdus = {"": "only with an out-of-band network", "none": "none"}
+    pdus |= model_choices(catalog.of_kind("pdu").values())
     return [
         Field("floor.rack", "Rack", kind="one", choices={plan.rack: racks[plan.rack]} | racks),
         Field("floor.rack_kw", "Power limit of a rack, kW", number(plan.rack_kw)),
         Field("floor.racks_per_row", "Racks in a row", _AUTOMATIC),
-        Field("floor.cold_aisle_m", "Cold aisle, m", number(plan.cold_aisle_m)),
-        Field("floor.hot_aisle_m", "Hot aisle, m", number(plan.hot_aisle_m)),
-        Field("floor.tray_height_m", "Tray height, m", number(plan.tray_height_m)),
+        _length("floor.cold_aisle_m", "Cold aisle", plan.cold_aisle_m),
+        _length("floor.hot_aisle_m", "Hot aisle", plan.hot_aisle_m),
+        _length("floor.tray_height_m", "Tray height", plan.tray_height_m),
         Field("floor.pdu", "PDU", kind="one", choices=pdus),
         Field("floor.bayed", "Bayed", "cables may pass between racks", "flag"),
         Field("floor.top_down", "Numbering", "U1 is at the top", "flag"),
-        "Obstacles: corner and size in m, from the first rack",
-        Field("floor.obstacle", "Add an obstacle", kind="rows", columns=_OBSTACLE),
+        "Obstacles, by their corner's distance from the first rack's",
+        Field("floor.obstacle", "Obstacle", "Add an obstacle", "rows", columns=_OBSTACLE),
     ]
 
 
@@ -144,6 +154,9 @@ def cabling_rows() -> Rows:
 
     def field(key: str, title: str) -> Field:
         return Field(f"cabling.{key}", title, number(getattr(usual, key), 3))
+
+    def length(key: str, title: str) -> Field:
+        return _length(f"cabling.{key}", title, getattr(usual, key))
 
     media: dict[str, str] = {medium: MEDIUM_NAMES[medium] for medium in usual.media}
     risers = {"rear": "rear", "front": "front", "both": "front and rear"}
@@ -154,20 +167,20 @@ def cabling_rows() -> Rows:
         Field("cabling.objective", "Of those that fit, take", kind="one", choices=objectives),
         field("spares", "Spares, as a fraction"),
         "Fewer media for a network or tier",
-        Field("cabling.limit", "Add a limit", kind="rows", columns=_LIMIT),
+        Field("cabling.limit", "Limit", "Add a limit", "rows", columns=_LIMIT),
         "The only lengths to order, in m",
         *(
             Field(f"cabling.stock_m.{key}", name.capitalize(), "any, or 3, 5, 10", "numbers")
             for key, name in MEDIUM_NAMES.items()
         ),
         "Length allowances",
-        field("port_to_side_m", "Port to side of rack, m"),
-        field("plinth_m", "Plinth, m"),
+        length("port_to_side_m", "Port to side of rack"),
+        length("plinth_m", "Plinth"),
         Field("cabling.riser", "Cables rise at the", kind="one", choices=risers),
-        Field("cabling.top_to_tray_m", "Top of rack to tray, m", "from their heights"),
-        field("tray_pitch_m", "Between tray levels, m"),
-        field("copper_slack_m", "Copper slack at each end, m"),
-        field("fibre_slack_m", "Fibre slack at each end, m"),
+        _length("cabling.top_to_tray_m", "Top of rack to tray", "from their heights"),
+        length("tray_pitch_m", "Between tray levels"),
+        length("copper_slack_m", "Copper slack at each end"),
+        length("fibre_slack_m", "Fibre slack at each end"),
         field("slack_fraction", "Further slack, as a fraction"),
         "Trays",
         field("tray_fill", "Full at, as a fraction"),

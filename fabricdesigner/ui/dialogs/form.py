@@ -1,21 +1,25 @@
 """A form over the keys of a blueprint, so that it is checked exactly as a TOML file is."""
 
+import re
 from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QScrollArea, QWidget
+from shiboken6 import isValid
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.tables import Table
+from fabricdesigner.ui import units
 from fabricdesigner.ui.dialogs.dialog import Dialog
 from fabricdesigner.ui.dialogs.inputs import Field as Field
-from fabricdesigner.ui.dialogs.inputs import make_input, value_of
+from fabricdesigner.ui.dialogs.inputs import RowList, make_input, value_of
 from fabricdesigner.ui.widgets import Choice as Choice
 from fabricdesigner.ui.widgets import Panel, column, label, restyle, tooltip
 
 _FEW = 5  # rows that need no scrolling
+_PLACE = re.compile(r"([^[]*)(?:\[(\d+)\]\.?(\w*))?")  # floor.obstacle[2].x_m
 
 
 class Form(QObject):
@@ -26,6 +30,7 @@ class Form(QObject):
         self._start = table
         self._fields: dict[str, Field] = {}
         self.inputs: dict[str, QWidget] = {}
+        self._wrong: QWidget | None = None
         self.edited.connect(self._enable)
 
     def page(self, rows: Sequence[Field | str]) -> QScrollArea:
@@ -45,7 +50,7 @@ class Form(QObject):
                 layout.addRow(made)
                 continue
             made.setToolTip(tooltip(f"{one.help}\n{one.key}".strip()))
-            name = label(one.title)
+            name = label(one.heading)
             name.setMinimumWidth(190)
             layout.addRow(name, made)
         self._enable()
@@ -73,17 +78,27 @@ class Form(QObject):
 
     def blame(self, error: FabricError | None) -> str:
         """Mark the field that an error is about, and return the error in the form's words."""
-        for key, made in self.inputs.items():
-            wrong = error is not None and key == error.place.partition("[")[0]
-            if wrong != bool(made.property("wrong")):
-                made.setProperty("wrong", wrong)
-                restyle(made)
+        if self._wrong and isValid(self._wrong):
+            _mark(self._wrong, False)
         if error is None:
             return ""
-        field = self._fields.get(error.place.partition("[")[0])
-        if field and field.columns:
-            field = next((one for one in field.columns if error.place.endswith(one.key)), None)
-        return f"{field.title}: {error.cause}" if field else str(error)
+        key, nth, part = _PLACE.findall(error.place)[0]
+        if not (field := self._fields.get(key)):
+            return str(error)
+        self._wrong, title = self.inputs[key], field.heading
+        if isinstance(rows := self._wrong, RowList) and 0 < int(nth or 0) <= len(rows.lines):
+            title = f"{title} {nth}"
+            if cell := next((one for one in field.columns if one.key == part), None):
+                self._wrong, field = rows.lines[int(nth) - 1][part], cell
+                title = f"{title}, {cell.title.partition(',')[0].lower()}"
+        _mark(self._wrong, True)
+        converted = field.kind == "length" and units.name() != "m" and "must" in error.cause
+        return f"{title}: {error.cause}" + " (in metres)" * converted
+
+
+def _mark(made: QWidget, wrong: bool) -> None:
+    made.setProperty("wrong", wrong)
+    restyle(made)
 
 
 class FormDialog(Dialog):

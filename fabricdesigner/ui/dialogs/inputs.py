@@ -8,23 +8,27 @@ from typing import Any, Literal, NamedTuple
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from fabricdesigner.basics.errors import FabricError
-from fabricdesigner.ui import typed
-from fabricdesigner.ui.widgets import Choice, Panel, button, column, row, tooltip
+from fabricdesigner.ui import typed, units
+from fabricdesigner.ui.widgets import Choice, Panel, button, column, label, row, tooltip
 
 Edited = Callable[[], None]
 
 
 class Field(NamedTuple):
     key: str  # dotted, as in `--set`
-    title: str
-    default: str = ""  # shown faintly while the field is empty
+    title: str  # {unit} stands for m or ft
+    default: str = ""  # shown faintly while the field is empty; the words on a flag or a button
     kind: Literal[
-        "number", "percent", "text", "numbers", "words", "flag", "one", "many", "rows"
+        "number", "length", "percent", "text", "numbers", "words", "flag", "one", "many", "rows"
     ] = "number"
     choices: Mapping[str, str] = {}  # value to label; "" leaves the key out
     needs: str = ""  # the key without which this one means nothing
     help: str = ""
     columns: tuple["Field", ...] = ()  # of each of its rows
+
+    @property
+    def heading(self) -> str:
+        return self.title.replace("{unit}", units.name())
 
 
 def make_input(field: Field, value: Any, edited: Edited, across: int = 2) -> QWidget:
@@ -49,12 +53,15 @@ def make_input(field: Field, value: Any, edited: Edited, across: int = 2) -> QWi
             box.toggled.connect(lambda _: edited())
     elif field.kind == "rows":
         made = RowList(field, value or (), edited)
+    elif field.kind == "length":
+        made = length = LengthEdit(value, field.default)
+        length.textChanged.connect(lambda _: edited())
     else:
         shown = 100 * value if field.kind == "percent" and value is not None else value
         made = line = QLineEdit(_text(shown), placeholderText=field.default)
         line.setCursorPosition(0)
         line.textChanged.connect(lambda _: edited())
-    made.setAccessibleName(field.title)
+    made.setAccessibleName(field.heading)
     return made
 
 
@@ -72,6 +79,8 @@ def value_of(field: Field, made: QWidget) -> Any:
         return made.isChecked()
     if isinstance(made, RowList):
         return made.tables() or None
+    if isinstance(made, LengthEdit):
+        return made.metres()
     if not isinstance(made, QLineEdit):
         return [box.objectName() for box in made.findChildren(QCheckBox) if box.isChecked()]
     if not (text := made.text().strip()) or field.kind == "text":
@@ -93,18 +102,43 @@ def _number(text: str) -> float | str:
     return text
 
 
+class LengthEdit(QLineEdit):
+    """Holds metres, and shows them in the preferred unit."""
+
+    def __init__(self, metres: float | None, default: str) -> None:
+        super().__init__("" if metres is None else units.figure(1000 * metres))
+        self._start = self.text(), metres
+        usual = _number(default)
+        self.setPlaceholderText(usual if isinstance(usual, str) else units.figure(1000 * usual))
+
+    def metres(self) -> float | str | None:
+        """A figure that still reads as it did keeps its value, whatever showing it rounded off."""
+        text = self.text().strip()
+        if text == self._start[0]:
+            return self._start[1]
+        with suppress(FabricError):
+            return units.read(text) / 1000
+        return text or None
+
+
 class RowList(QWidget):
-    """An array of tables: a line of inputs for each."""
+    """An array of tables: a line of inputs for each, under headings."""
 
     def __init__(self, field: Field, tables: Any, edited: Edited) -> None:
         super().__init__()
         self._field, self._edited = field, edited
         self.lines: list[dict[str, QWidget]] = []
-        self.add_button = button(field.title, self._add_empty)
-        self._list = column(gap=4)
-        self.setLayout(column(self._list, row(self.add_button, None), gap=4))
+        self.add_button = button(field.default, self._add_empty)
+        self._headings = [label(one.heading, "muted") for one in field.columns]
+        self._grid = QGridLayout()
+        self._grid.setSpacing(4)
+        for nth, one in enumerate(field.columns):
+            self._grid.addWidget(self._headings[nth], 0, nth)
+            self._grid.setColumnStretch(nth, {"text": 3, "flag": 0}.get(one.kind, 1))
+        self.setLayout(column(self._grid, row(self.add_button, None), gap=4))
         for table in tables:
             self._add(table)
+        self._show_headings()
 
     def tables(self) -> list[dict[str, Any]]:
         columns = self._field.columns
@@ -113,8 +147,13 @@ class RowList(QWidget):
             for line in self.lines
         ]
 
+    def _show_headings(self) -> None:
+        for heading in self._headings:
+            heading.setVisible(bool(self.lines))
+
     def _add_empty(self) -> None:
         self._add({})
+        self._show_headings()
         next(iter(self.lines[-1].values())).setFocus()
         self._edited()
 
@@ -122,16 +161,18 @@ class RowList(QWidget):
         columns = self._field.columns
         line = {one.key: make_input(one, table.get(one.key), self._edited, 6) for one in columns}
         for one in columns:
-            line[one.key].setToolTip(tooltip(one.title))
+            line[one.key].setToolTip(tooltip(one.help))
 
         def remove() -> None:
             self.lines.remove(line)
-            holder.hide()
-            holder.deleteLater()
+            self.add_button.setFocus()
+            for made in cells:
+                made.hide()
+                made.deleteLater()
+            self._show_headings()
             self._edited()
 
-        layout = row(*line.values(), button("Remove", remove))
-        for nth, one in enumerate(columns):
-            layout.setStretch(nth, 3 if one.kind == "text" else 1)
+        cells, at = [*line.values(), button("Remove", remove)], self._grid.rowCount()
+        for nth, made in enumerate(cells):
+            self._grid.addWidget(made, at, nth)
         self.lines.append(line)
-        self._list.addWidget(holder := Panel(layout))

@@ -35,7 +35,7 @@ class PricingDialog(FormDialog):
             Field("currency", "Currency", "USD", "text"),
             Field("per_usd", "Rate: a US dollar is", "1", help="Converts the catalog's prices"),
             "Free lines",
-            Field("extras", "Add a line", kind="rows", columns=_FREE_LINE),
+            Field("extras", "Free line", "Add a line", "rows", columns=_FREE_LINE),
             "Discounts; one typed into the bill comes first",
             *(
                 Field(f"discounts.{kind}", f"{name.capitalize()}, %", "none", "percent")
