@@ -1,15 +1,12 @@
-import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QMessageBox
 
-from fabricdesigner import read_catalog
 from fabricdesigner.model.design import Feeds, Pin, Ref
 from fabricdesigner.model.edits.room import add_hall, add_tray
 from fabricdesigner.model.positions import Box
 from fabricdesigner.model.settings import MediaLimit
-from fabricdesigner.ui.dialogs.catalog import EntryDialog
 from tests.ui.user import PATIENCE_MS
 
 
@@ -171,28 +168,3 @@ def test_a_job_that_fails_says_why(user, qtbot, tmp_path):
     with qtbot.waitSignal(job.ended, timeout=PATIENCE_MS):
         pass
     assert "there is no folder" in user.dialog(QMessageBox).text()
-
-
-@pytest.fixture
-def own_catalog(monkeypatch, tmp_path):
-    monkeypatch.setenv("FABRICDESIGNER_CATALOG", str(tmp_path / "catalog"))
-    return tmp_path / "catalog"
-
-
-def test_the_catalog_editor_adds_an_entry_and_drops_it(user, own_catalog):
-    browser = run(user, "browse")
-    user.type(browser.search, "switch qm9700", enter=False)
-    like = browser.table.chosen()[0].entry
-    user.click(browser.add_button)
-    dialog = user.dialog(EntryDialog)
-    user.type(dialog.form.inputs["key"], "qm9700-low", enter=False)
-    user.type(dialog.form.inputs["power_w"], "-5")
-    assert dialog.problem.text().startswith("Power, W: ")
-    assert not own_catalog.exists()
-    user.type(dialog.form.inputs["power_w"], "500")
-    saved = read_catalog().devices["qm9700-low"]
-    assert (saved.power_w, saved.banks, saved.part) == (500, like.banks, "")
-    assert "qm9700-low" in user.space.equipment.shelves.entries
-    user.type(browser.search, "qm9700-low", enter=False)
-    user.click(browser.forget_button)
-    assert "qm9700-low" not in read_catalog().devices

@@ -7,12 +7,15 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.tables import Table as Keys
 from fabricdesigner.catalog import writing
-from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.devices import DeviceType
 from fabricdesigner.catalog.entry import Entry
+from fabricdesigner.catalog.loading import read_catalog
+from fabricdesigner.ui import prompts
+from fabricdesigner.ui.dialogs.cages import CagesDialog
 from fabricdesigner.ui.dialogs.catalog_fields import entry_fields, entry_table
 from fabricdesigner.ui.dialogs.dialog import Dialog
 from fabricdesigner.ui.dialogs.form import Field, FormDialog
+from fabricdesigner.ui.dialogs.own_catalog import DESIGNS_KEEP, SAVE, changing_own_catalog
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.money import price_text
 from fabricdesigner.ui.panels.page import Page, PageView
@@ -60,13 +63,14 @@ class CatalogDialog(Dialog):
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.page = PageView("The entry")
         self.edit_button = button("Edit…", lambda: self._edit(adding=False))
+        self.cages_button = button("Cages…", self._edit_cages)
         self.add_button = button("Add one like it…", lambda: self._edit(adding=True))
         self.forget_button = button("Drop my changes", self._forget)
-        self.page.setFixedWidth(400)
-        tools = row(self.edit_button, self.add_button, self.forget_button, None, margin=8)
-        self.set_body(
-            Panel(row(column(self.search, self.table, margin=8), column(tools, self.page)))
+        tools = row(
+            self.edit_button, self.cages_button, self.add_button, self.forget_button, None, margin=8
         )
+        (side := Panel(column(tools, self.page))).setFixedWidth(430)
+        self.set_body(Panel(row(column(self.search, self.table, margin=8), side)))
         self.resize(1040, 620)
         self.go.setDefault(False)
         self.go.setAutoDefault(False)
@@ -94,18 +98,46 @@ class CatalogDialog(Dialog):
 
     def _show(self) -> None:
         chosen = self.table.chosen()
+        self.problem.clear()
         self.page.show_page(_page(chosen[0].entry) if chosen else Page())
         self.edit_button.setEnabled(bool(chosen))
+        self.cages_button.setEnabled(any(isinstance(one.entry, DeviceType) for one in chosen))
         self.add_button.setEnabled(bool(chosen))
         self.forget_button.setEnabled(bool(chosen and chosen[0].own))
 
+    def _changeable(self) -> Listed | None:
+        one = self.table.chosen()[0]
+        try:
+            if one.entry.key not in getattr(read_catalog(), _SECTIONS[one.section]):
+                raise FabricError(f"{one.entry.key} comes from a --catalog file; change it there")
+        except FabricError as error:
+            self.problem.setText(str(error))
+            return None
+        return one
+
     def _edit(self, adding: bool) -> None:
-        EntryDialog(self, self._document, self.table.chosen()[0], adding).open()
+        if one := self._changeable():
+            dialog = EntryDialog(self, self._document, one, adding)
+            if adding:
+                dialog.accepted.connect(lambda: self._seek(dialog.form.table()["key"]))
+            dialog.open()
+
+    def _seek(self, key: str) -> None:
+        if all(one.entry.key != key for one in self.table.rows.rows):
+            self.search.clear()
+        self.table.selectRow([one.entry.key for one in self.table.rows.rows].index(key))
+
+    def _edit_cages(self) -> None:
+        if (one := self._changeable()) and isinstance(one.entry, DeviceType):
+            CagesDialog(self, self._document, one.entry).open()
 
     def _forget(self) -> None:
         section, entry, _ = self.table.chosen()[0]
+        question = f"Drop all that you entered for {entry.name}? This cannot be undone."
         try:
-            _take(self._document, writing.forget_entry(section, entry.key))
+            if prompts.ask(self, "Catalog", question, ["Drop it"]):
+                with changing_own_catalog(self._document):
+                    writing.forget_entry(section, entry.key)
         except FabricError as error:
             self.problem.setText(sentence(str(error)))
 
@@ -113,11 +145,6 @@ class CatalogDialog(Dialog):
 def _words(one: Listed) -> str:
     entry = one.entry
     return f"{one.kind} {entry.key} {entry.name} {entry.part} {entry.order_code}".casefold()
-
-
-def _take(document: Document, catalog: Catalog) -> None:
-    document.catalog = catalog
-    document.catalog_changed.emit()
 
 
 def _page(entry: Entry) -> Page:
@@ -147,10 +174,10 @@ class EntryDialog(FormDialog):
         super().__init__(
             parent,
             f"Add one like {one.entry.name}" if adding else f"Edit {one.entry.name}",
-            "Save to my catalog",
+            SAVE,
             {key: start.get(key) for key in ("key", *(field.key for field in self._fields))},
             [Field("key", "Key", "such as my-switch", "text")] * adding + [*self._fields],
-            "A design keeps its own figures until you choose Design, Take the newer catalog.",
+            DESIGNS_KEEP,
         )
         self._start = self.form.table()
         self.resize(620, 620)
@@ -171,5 +198,6 @@ class EntryDialog(FormDialog):
                 raise FabricError("another entry has this key", "key")
             changes["like"] = entry.key
         if changes:
-            _take(self._document, writing.save_entry(section, key, changes))
+            with changing_own_catalog(self._document):
+                writing.save_entry(section, key, changes)
         return True

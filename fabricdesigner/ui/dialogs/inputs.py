@@ -25,6 +25,7 @@ class Field(NamedTuple):
     needs: str = ""  # the key without which this one means nothing
     help: str = ""
     columns: tuple["Field", ...] = ()  # of each of its rows
+    share: int = 0  # of a row's width, as a column; by default its kind decides
 
     @property
     def heading(self) -> str:
@@ -134,7 +135,7 @@ class RowList(QWidget):
         self._grid.setSpacing(4)
         for nth, one in enumerate(field.columns):
             self._grid.addWidget(self._headings[nth], 0, nth)
-            self._grid.setColumnStretch(nth, {"text": 3, "flag": 0}.get(one.kind, 1))
+            self._grid.setColumnStretch(nth, one.share or {"text": 3, "flag": 0}.get(one.kind, 1))
         self.setLayout(column(self._grid, row(self.add_button, None), gap=4))
         for table in tables:
             self._add(table)

@@ -1,7 +1,6 @@
 """Optimize: it runs while the dialog is open, and shows before and after for the user to accept."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
 from fabricdesigner.basics.errors import FabricError
@@ -11,9 +10,8 @@ from fabricdesigner.drawing.floor import floor_bounds, rack_plan, room_plan
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.positions import footprint
 from fabricdesigner.studies.optimize.search import Optimized, optimize
-from fabricdesigner.ui import theme
-from fabricdesigner.ui.canvas.picture import Picture
 from fabricdesigner.ui.dialogs.dialog import Dialog
+from fabricdesigner.ui.dialogs.sketch import Sketch
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.money import money
 from fabricdesigner.ui.panels.page import Page, PageView
@@ -27,37 +25,6 @@ _ABOUT = (
 _MOST_MOVES = 200
 
 
-class Plan(QWidget):
-    """A whole floor, with some of its racks outlined."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self._picture, self._bounds = Picture(), QRectF()
-        self.marked: list[QRectF] = []
-
-    def show_design(self, design: Design, marked: set[int]) -> None:
-        racks = [shape for rack in design.racks.values() for shape in rack_plan(design, rack)]
-        self._picture = Picture([*room_plan(design), *racks])
-        boxes = [floor_bounds(design), *(footprint(design, design.racks[key]) for key in marked)]
-        self._bounds, *self.marked = (QRectF(x, y, r - x, b - y) for x, y, r, b in boxes)
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.current().canvas))
-            if self._bounds.isEmpty():
-                return
-            scale = min(self.width() / self._bounds.width(), self.height() / self._bounds.height())
-            painter.translate(self.width() / 2, self.height() / 2)
-            painter.scale(scale, scale)
-            painter.translate(-self._bounds.center())
-            self._picture.paint(painter, scale, self._bounds)
-            painter.setPen(QPen(QColor(theme.current().text), 2 / scale))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRects(self.marked)
-
-
 class OptimizeDialog(Dialog):
     def __init__(self, parent: QWidget, document: Document, jobs: Jobs) -> None:
         super().__init__(parent, "Optimize", "Use this layout")
@@ -65,7 +32,7 @@ class OptimizeDialog(Dialog):
         self.outcome: Optimized | None = None
         self.summary, self.progress = label(_ABOUT, wrap=True), JobBar()
         self.progress.cancel_button.hide()
-        self.plans = Plan("The floor before"), Plan("The floor after")
+        self.plans = Sketch("The floor before"), Sketch("The floor after")
         self.page = PageView("Before and after")
         self.page.setFixedWidth(380)
         plans = column(
@@ -78,7 +45,7 @@ class OptimizeDialog(Dialog):
         self.set_body(Panel(body))
         self.resize(1040, 640)
         self.go.setEnabled(False)
-        self.plans[0].show_design(self._before, set())
+        _draw(self.plans[0], self._before, set())
         self._job = jobs.run("Optimizing", optimize, self._before, quiet=True)
         self._job.done.connect(self._show)
         self._job.failed.connect(self._fail)
@@ -100,7 +67,7 @@ class OptimizeDialog(Dialog):
             if device.mount != old.devices[key].mount:
                 moved.update(one.rack for one in (device.mount, old.devices[key].mount) if one)
         for plan, design in zip(self.plans, (old, new), strict=True):
-            plan.show_design(design, moved & design.racks.keys())
+            _draw(plan, design, moved & design.racks.keys())
         self.summary.setText(outcome.summary + " Outlined racks change." * bool(moved))
         self.page.show_page(_figures(outcome))
         self.go.setEnabled(outcome.after.cost < outcome.before.cost)
@@ -109,6 +76,13 @@ class OptimizeDialog(Dialog):
         if self.outcome:
             self._document.commit("Optimize", self.outcome.design)
         return True
+
+
+def _draw(plan: Sketch, design: Design, marked: set[int]) -> None:
+    racks = [shape for rack in design.racks.values() for shape in rack_plan(design, rack)]
+    boxes = [floor_bounds(design), *(footprint(design, design.racks[key]) for key in marked)]
+    bounds, *outlined = (QRectF(x, y, r - x, b - y) for x, y, r, b in boxes)
+    plan.present([*room_plan(design), *racks], bounds, outlined)
 
 
 def _figures(outcome: Optimized) -> Page:

@@ -62,18 +62,16 @@ def install(frame: Frame) -> None:
 
 
 def _types(frame: Frame) -> None:
-    from fabricdesigner.catalog.loading import read_catalog
     from fabricdesigner.exchange.device_types import import_device_types
+    from fabricdesigner.ui.dialogs.own_catalog import changing_own_catalog
 
     if not (paths := choose_files(frame, "NetBox device types", "YAML (*.yaml *.yml)")):
         return
-    document = frame.document
     try:
-        added = import_device_types(paths)
-        document.catalog = document.catalog.adding(read_catalog())
+        with changing_own_catalog(frame.document):
+            added = import_device_types(paths)
     except FabricError as error:
         prompts.complain(frame.window, "Cannot import", str(error))
         return
-    document.catalog_changed.emit()
     told = f"Added {counted(len(added.keys), 'type')} to {added.path}: {listed(added.keys)}."
     prompts.inform(frame.window, "Device types", "\n".join([told, *added.notes[:8]]))
