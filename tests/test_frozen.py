@@ -1,16 +1,20 @@
 """Files that a release saved open whole, and give the pull list that they gave then.
 
-The files in frozen/ are never changed or made again.
+The files in frozen/ are never changed or made again. A file leaves out what has its default,
+so each format's defaults.json is part of it.
 """
 
 import csv
 import json
 from pathlib import Path
 
+import msgspec
 import pytest
+from msgspec import inspect as types
 
 from fabricdesigner import analyze, export, load, save
 from fabricdesigner.cli import main
+from fabricdesigner.model.design import Design
 
 FROZEN = Path(__file__).parent / "frozen"
 DESIGNS = sorted(FROZEN.glob("*/*.fabric"))
@@ -43,6 +47,67 @@ def test_saving_again_loses_nothing(path, tmp_path):
     frozen = json.loads(path.read_bytes())
     del frozen["format"]
     assert holds(json.loads((tmp_path / "again.fabric").read_bytes()), frozen)
+
+
+def fields(kind, path=""):
+    """Every field of the format, by its path."""
+    for inner in getattr(kind, "types", [kind]):
+        for held in (getattr(inner, name, None) for name in ("item_type", "value_type")):
+            yield from fields(held, path) if held else ()
+        for field in getattr(inner, "fields", ()):
+            if field.name != "holds":  # worked out on opening
+                yield path + field.name, inner.cls, field
+                yield from fields(field.type, f"{path}{field.name}.")
+
+
+def default_of(field):
+    return field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+
+
+def structs_in(value):
+    if isinstance(value, msgspec.Struct):
+        yield value
+        value = msgspec.structs.astuple(value)
+    if isinstance(value, dict | tuple):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from structs_in(inner)
+
+
+def test_the_frozen_files_give_every_field_a_value_of_its_own():
+    found = {}
+    for path in DESIGNS:
+        for one in structs_in(load(path)):
+            found.setdefault(type(one), []).append(one)
+    unused = [
+        path
+        for path, cls, field in fields(types.type_info(Design))
+        if all(getattr(one, field.name) == default_of(field) for one in found.get(cls, ()))
+    ]
+    assert unused == []
+
+
+def defaults():
+    return {
+        path: json.loads(msgspec.json.encode(default_of(field)))
+        for path, cls, field in fields(types.type_info(Design))
+        if cls.__struct_config__.omit_defaults and not field.required
+    }
+
+
+def test_what_a_file_leaves_out_means_what_it_meant():
+    frozen = json.loads((FROZEN / "format-1" / "defaults.json").read_bytes())
+    assert frozen and holds(defaults(), frozen)
+
+
+def test_an_issued_design_has_not_changed_since(capsys):
+    assert main(["issue", str(FROZEN / "format-1" / "settings.fabric"), "--list"]) == 0
+    assert capsys.readouterr().out == "P1  2026-12-01  For installation\n"
+
+
+def test_a_saved_design_still_grows_without_moving_a_cable(capsys):
+    path = str(FROZEN / "format-1" / "rack-scale.fabric")
+    assert main(["diff", path, path, "--set", "nodes.count=2"]) == 1
+    assert "Cables: add 72. No rework." in capsys.readouterr().out
 
 
 def test_one_file_uses_every_section_and_its_terms_and_revisions_still_work(capsys):

@@ -14,6 +14,7 @@ from fabricdesigner.catalog.parts import Assembly, Fibre, Module, TrunkFamily
 from fabricdesigner.catalog.racks import RackType
 
 E = TypeVar("E", bound=Entry)
+TABLES = ("devices", "racks", "modules", "assemblies", "fibres", "trunks")
 
 
 class Catalog(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_fields=True):
@@ -31,6 +32,11 @@ class Catalog(Struct, frozen=True, kw_only=True, dict=True, forbid_unknown_field
             if name in self.prices:
                 return self.prices[name], False
         return entry.price_usd, entry.price_usd is not None and "price" in entry.unverified
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """Of every kind, by key."""
+        return {key: entry for table in TABLES for key, entry in getattr(self, table).items()}
 
     def of_kind(self, kind: Kind) -> dict[str, DeviceType]:
         """The models of a kind that can be bought on their own."""

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from fabricdesigner.catalog.entry import (
     BOTH_PROTOCOLS,
@@ -13,6 +13,7 @@ from fabricdesigner.catalog.entry import (
     Entry,
     Plug,
     Protocol,
+    Record,
     Whole,
 )
 
@@ -38,7 +39,7 @@ _ROW_GAP_MM = 3.5
 _BLOCK_GAP_MM = 3.0
 
 
-class Mode(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Mode(Record, frozen=True, kw_only=True):
     """One way to run a cage: how many ports, how wide and how fast."""
 
     plug: Plug
@@ -71,7 +72,7 @@ class Mode(Struct, frozen=True, kw_only=True, omit_defaults=True):
         )
 
 
-class Bank(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Bank(Record, frozen=True, kw_only=True):
     """A grid of alike cages, numbered down each column."""
 
     cages: Annotated[tuple[str, ...], Meta(min_length=1)]
@@ -115,7 +116,7 @@ class Cage(NamedTuple):
         return self.bank.cages[other] if other < len(self.bank.cages) else None
 
 
-class Nic(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Nic(Record, frozen=True, kw_only=True):
     """The lanes of the adapter that serves one rail."""
 
     cage: str

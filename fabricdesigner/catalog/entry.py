@@ -27,7 +27,11 @@ Amount = Annotated[float, Meta(ge=0, le=1e9)]
 Whole = Annotated[int, Meta(ge=0, le=1_000_000_000)]
 
 
-class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Saved designs leave out what has its default, so no default may ever change."""
+
+
+class Entry(Record, frozen=True, kw_only=True, dict=True):
     key: str
     name: str
     source: str

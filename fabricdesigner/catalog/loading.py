@@ -145,10 +145,9 @@ def _priced(catalog: Catalog, prices: dict[str, float]) -> dict[str, float]:
     if not prices:
         return {}
     known: list[str] = []
-    for field, _ in _SECTIONS.values():
-        for entry in getattr(catalog, field).values():
-            stock = entry.stock if isinstance(entry, CableFamily) else ()
-            known += [entry.key, *([one.part for one in stock] or [entry.part_number])]
+    for entry in catalog.entries.values():
+        stock = entry.stock if isinstance(entry, CableFamily) else ()
+        known += [entry.key, *([one.part for one in stock] or [entry.part_number])]
     spellings = {part.casefold(): part for part in reversed(known)}
     spelt = {}
     for written, price in prices.items():

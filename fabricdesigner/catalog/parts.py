@@ -74,7 +74,6 @@ class CableFamily(Entry, frozen=True, kw_only=True):
     lengths_m: Annotated[tuple[Length, ...], Meta(min_length=1)]
     order_codes: tuple[str, ...] = ()  # in the order of `lengths_m`; they follow no rule
     unverified_lengths_m: tuple[Length, ...] = ()
-    tails: Count = 1
     diameter_mm: Amount = 3.0
     kg_per_m: Amount = 0.009
 
@@ -106,6 +105,7 @@ class Assembly(CableFamily, frozen=True, kw_only=True):
     head: Plug
     tail: Plug
     signals: tuple[str, ...]
+    tails: Count = 1
     head_w: Amount = 0
     tail_w: Amount = 0
     protocols: tuple[Protocol, ...] = BOTH_PROTOCOLS
@@ -118,6 +118,7 @@ class Fibre(CableFamily, frozen=True, kw_only=True):
     head: Connector
     tail: Connector
     heads: Count = 1
+    tails: Count = 1
 
 
 class TrunkFamily(CableFamily, frozen=True, kw_only=True):

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from fabricdesigner.catalog.entry import Amount, Count, Entry, Whole
+from fabricdesigner.catalog.entry import Amount, Count, Entry, Record, Whole
 
 
-class Contents(Struct, frozen=True, kw_only=True):
+class Contents(Record, frozen=True, kw_only=True):
     model: str
     units: tuple[Count, ...]  # the lowest U of each
 

@@ -77,6 +77,8 @@ def put(raw, path, value):
         (["devices", 1, "model"], "abacus", "its model 'abacus' is not in the file"),
         (["devices", 1, "name"], "gpu001", "two devices are called gpu001"),
         (["devices", 1, "colour"], "red", "unknown field colour"),
+        (["catalog", "devices", "qm9700", "watts"], 1, "unknown field watts"),
+        (["catalog", "devices", "qm9700", "banks", 0, "row"], 1, "unknown field row"),
         (["racks", 1, "x_mm"], 500, "stands where"),
         (["next_link_id"], 5, "next_link_id: must be above every id"),
         (["notes"], [], "notes: is not part of a design"),

@@ -6,21 +6,14 @@ from msgspec.structs import replace
 
 from fabricdesigner.analysis.analyze import analyze
 from fabricdesigner.analysis.result import Analysis, BillLine
-from fabricdesigner.catalog.catalog import Catalog, look_up
-from fabricdesigner.catalog.entry import Entry
+from fabricdesigner.catalog.catalog import TABLES, Catalog, look_up
 from fabricdesigner.model.design import Design
 from fabricdesigner.studies.assumptions import PRICES, THIRD_PARTY, Assumption, Assumptions
-
-_TABLES = ("devices", "racks", "modules", "assemblies", "fibres", "trunks")
-
-
-def entries(catalog: Catalog) -> dict[str, Entry]:
-    return {key: entry for table in _TABLES for key, entry in getattr(catalog, table).items()}
 
 
 def spelt_out(assumptions: Assumptions, catalog: Catalog) -> Assumptions:
     """The same, with each price under its catalog key. A price for no part is refused."""
-    known = entries(catalog)
+    known = catalog.entries
     numbers = {entry.part_number.casefold(): key for key, entry in known.items()}
     changes = {}
     for key, value in assumptions.changes.items():
@@ -75,7 +68,7 @@ def _with_prices(design: Design, prices: Mapping[str, Assumption]) -> Design:
     """What the user did not type stays marked as an estimate on the bill."""
     catalog = design.catalog
     replaced: set[str] = set()
-    for table in _TABLES:
+    for table in TABLES:
         changed = {}
         for key, entry in getattr(catalog, table).items():
             if key in prices and prices[key].value is not None:
