@@ -11,6 +11,7 @@ from fabricdesigner.studies.optimize.costing import Costing
 
 _TRIES_A_SWITCH = 120
 _MOST_TRIES = 10_000  # a count and not a time, so that a seed always gives the same result
+_PATIENCE = 2500  # a layout that so many tries have not bettered even once is left as it is
 
 
 def improved(
@@ -37,7 +38,10 @@ def improved(
     }
     linked = [key for key in movable if peers[key]]
     tries = min(_TRIES_A_SWITCH * len(linked), _MOST_TRIES)
+    start = costing.total
     for nth in range(tries):
+        if nth == _PATIENCE and costing.total == start:
+            break
         if nth % 50 == 0:
             tick(nth / tries)
         key = dice.choice(linked)
