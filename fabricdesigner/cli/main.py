@@ -59,7 +59,9 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def _refuse_misspelt_command(word: str) -> None:
-    nearest = difflib.get_close_matches(word, commands.NAMES, n=1, cutoff=0.7)
+    nearest = difflib.get_close_matches(
+        word, (*commands.NAMES, "--help", "--version"), n=1, cutoff=0.7
+    )
     if nearest and word.isalpha() and not Path(word).exists():
         raise FabricError(f"there is no command '{word}'; did you mean '{nearest[0]}'?")
 

@@ -38,7 +38,14 @@ def open_design(options: Namespace) -> Design:
     if not Path(name).suffix and not _exists(name) and name.casefold() not in templates:
         cause = f"there is no such file or template; {suggestion(name, templates)}"
         raise FabricError(cause, file=name)
-    blueprint = blueprints.read_blueprint(name, options.set)
+    try:
+        blueprint = blueprints.read_blueprint(name, options.set)
+    except FabricError as error:
+        unreadable = not error.place or error.place.startswith(("line ", "end of"))
+        if unreadable and Path(name).suffix.casefold() not in ("", ".toml") and _exists(name):
+            cause = "is not a design or a blueprint; name the design first, or `import` this"
+            raise FabricError(cause, file=name) from None
+        raise
     catalog = read_catalog(*options.catalog)
     with in_file(name):
         return generate(blueprint, catalog)

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from fabricdesigner.analysis.result import Analysis, Cost, NetworkMetrics
-from fabricdesigner.basics.words import counted, kilowatts, number, ratio
+from fabricdesigner.basics.words import counted, kilowatts, metres, number, ratio
 from fabricdesigner.catalog.entry import PROTOCOL_NAMES
 from fabricdesigner.model.design import Design
+from fabricdesigner.model.positions import footprint
 
 
 def table(rows: Sequence[Sequence[str]], right: Collection[int] = (), indent: str = "") -> str:
@@ -47,11 +48,28 @@ def report(design: Design, analysis: Analysis, sizing: dict[str, list[str]]) -> 
     overview = ", ".join(counted(count, noun) for noun, count in counts.items())
     return "\n\n".join(
         [
-            f"{design.name}\n  {overview}, {kilowatts(totals.power_w)}",
+            f"{design.name}\n  {overview}, {kilowatts(totals.power_w)}" + _floor(design, analysis),
             *(_network(name, one, sizing.get(name, [])) for name, one in analysis.networks.items()),
             _bill(analysis, design.pricing.currency),
             "Findings\n" + findings(analysis),
         ]
+    )
+
+
+def _floor(design: Design, analysis: Analysis) -> str:
+    """Enough to tell whether it fits the room."""
+    if not design.racks:
+        return ""
+    racks = design.racks.values()
+    lefts, tops, rights, bottoms = zip(*(footprint(design, rack) for rack in racks), strict=True)
+    size = f"{metres(max(rights) - min(lefts))} x {metres(max(bottoms) - min(tops))}"
+    rows = len({rack.row for rack in racks if rack.row})
+    size += f" in {counted(rows, 'row')}" * bool(rows)
+    fullest = max(racks, key=lambda rack: analysis.racks[rack.id].power_w / rack.limit_w)
+    return (
+        f"\n  The racks span {size}. "
+        f"The nearest to its limit, {fullest.name}, draws "
+        f"{kilowatts(analysis.racks[fullest.id].power_w)} of {kilowatts(fullest.limit_w)}."
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -41,6 +42,14 @@ class _Heading(msgspec.Struct):
     format: Raw = Raw()
 
 
+class _Lettered(msgspec.Struct):
+    letter: str
+
+
+class _Issued(msgspec.Struct):
+    revisions: list[_Lettered]
+
+
 def save(design: Design, path: PathLike) -> None:
     """Write the design. Whatever happens, the old file is whole or the new one is."""
     data = dumps(design)
@@ -68,6 +77,15 @@ def load(path: PathLike) -> Design:
             return loads(read_utf8(path, limits.DESIGN_BYTES))
         except MemoryError:
             raise FabricError("is too large for the memory that is free") from None
+
+
+def issued_letters(path: PathLike) -> list[str]:
+    """Of the revisions in a file, without opening the design; none if it is not one."""
+    with suppress(FabricError, msgspec.DecodeError, OSError, ValueError, RecursionError):
+        if Path(path).is_file():
+            found = msgspec.json.decode(read_utf8(path, limits.DESIGN_BYTES), type=_Issued)
+            return [one.letter for one in found.revisions]
+    return []
 
 
 def dumps(design: Design) -> bytes:

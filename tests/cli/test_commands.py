@@ -148,6 +148,9 @@ def test_a_catalog_file_is_taken(run, tmp_path):
         (("export", "kept.fabric", "-o", "out"), "kept.fabric: line 1: ends too early"),
         (("export", *SMALL, "-o", "out", "--format", "visio"), "visio"),
         (("update", "superpod-h100-1su", "-o", "pod.fabric"), "is not a saved design"),
+        (("help",), "did you mean '--help'?"),
+        (("update", "kept.fabric", "--set", "nodes.count=2"), "with -o"),
+        (("verify", *SMALL[:1], "kept.fabric", "-o", "./kept.fabric"), "is read by this command"),
         (("reprot", "kept.fabric"), "did you mean 'report'?"),
     ],
 )
@@ -214,3 +217,50 @@ def test_planes_count_against_the_largest_design(run):
         "at most 131,072 GPUs; use 16,384 nodes"
         in run("check", "superpod-b300-spectrum-x", *settings)[2]
     )
+
+
+def test_the_report_says_how_much_floor_and_power_the_racks_take(run):
+    settings = ("nodes.count=8", "nodes.per_rack=2", "floor.rack_kw=30", "floor.racks_per_row=3")
+    _, out, _ = run("report", SMALL[0], *(f"--set={one}" for one in settings))
+    # Five racks of 0.8 x 1.2 m, in two rows across a 1.2 m aisle, with two nodes of 10.2 kW.
+    assert "The racks span 2.4 m x 3.6 m in 2 rows." in out
+    assert "draws 20.5 kW of 30 kW" in out
+
+
+@pytest.mark.parametrize("command", ["new", "optimize", "compare"])
+def test_generating_again_does_not_wipe_what_was_issued(run, tmp_path, command):
+    assert run("new", *SMALL, "-o", "pod.fabric")[0] == 0
+    assert run(command, *SMALL, "-o", "pod.fabric")[0] == run("issue", "pod.fabric")[0] == 0
+    issued = (tmp_path / "pod.fabric").read_bytes()
+    status, _, err = run(command, *SMALL, "-o", "pod.fabric")
+    assert (status, "revision A, which would be lost" in err) == (2, True)
+    assert (tmp_path / "pod.fabric").read_bytes() == issued
+
+
+def test_update_says_that_the_floor_stays(run):
+    run("new", *SMALL, "-o", "pod.fabric")
+    for setting, told in (("floor.racks_per_row=1", True), ("nodes.count=2", False)):
+        status, _, err = run("update", "pod.fabric", "--set", setting, "--dry-run")
+        assert (status, "only racks that are added" in err) == (0, told)
+
+
+def test_a_dump_in_the_design_s_place_is_named_as_such(run):
+    run("export", *SMALL, "-o", "built.topo", "--format", "topo")
+    assert "built.topo: is not a design or a blueprint" in run("verify", "built.topo", "a")[2]
+
+
+def test_two_blueprints_may_both_use_your_catalog(run, tmp_path):
+    (tmp_path / "own.toml").write_text('[device.mine]\nlike = "dgx-h100"')
+    (tmp_path / "a.toml").write_text(
+        'nodes = {model = "mine", count = 2}\nnetwork.compute.switch = "qm9700"'
+    )
+    arguments = ("diff", "a.toml", "a.toml", "--catalog", "own.toml", "--set", "nodes.count=3")
+    status, out, _ = run(*arguments)
+    assert (status, "New cables" in out, "not yet pulled" in out) == (1, True, False)
+
+
+def test_only_a_terminal_is_shown_progress(run, monkeypatch):
+    assert "%" not in run("export", *SMALL, "-o", "a.xlsx")[2]
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    *steps, wiped, last = run("export", *SMALL, "-o", "a.xlsx")[2].split("\r")
+    assert ("%" in steps[1], wiped.strip(), last) == (True, "", "Wrote a.xlsx\n")

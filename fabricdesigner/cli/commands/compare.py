@@ -36,6 +36,7 @@ def run(options: Namespace) -> int:
     from fabricdesigner.catalog.loading import read_catalog
     from fabricdesigner.cli import study_json, study_text
     from fabricdesigner.cli.progress_line import progress_line
+    from fabricdesigner.cli.saving import save_keeping_revisions
     from fabricdesigner.cli.source import open_design
     from fabricdesigner.documents.report.write import check_report_path, write_report
     from fabricdesigner.storage import fabric_file
@@ -64,7 +65,7 @@ def run(options: Namespace) -> int:
         raise FabricError(why[0] if why else suggestion(key, keys), f"--option {key}")
     chosen = found.option(key)
     if as_design:
-        fabric_file.save(chosen.design, output)
+        save_keeping_revisions(chosen.design, output)
     elif output:
         write_report(chosen.design, assumptions, output, found, key)
     if options.json:

@@ -21,11 +21,11 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from fabricdesigner.analysis.analyze import analyze
     from fabricdesigner.analysis.schedule import BUNDLE_CABLES
+    from fabricdesigner.cli.saving import save_keeping_revisions
     from fabricdesigner.cli.source import is_saved_design, open_to_save
     from fabricdesigner.cli.text import table
     from fabricdesigner.documents.changes.issuing import issue_with_sheets
     from fabricdesigner.model.revisions import current_revision
-    from fabricdesigner.storage.fabric_file import save
     from fabricdesigner.studies.diff.issuing import Heading
 
     design = open_to_save(options)
@@ -48,6 +48,6 @@ def run(options: Namespace) -> int:
         heading = Heading(options.letter, options.date, options.note)
         most = BUNDLE_CABLES if options.bundle_size is None else options.bundle_size
         issued = issue_with_sheets(design, analysis, heading, bundle_cables=most)
-    save(issued.design, output)
+    save_keeping_revisions(issued.design, output)
     common.say(f"{issued.summary}\nSaved {output}.")
     return common.DONE

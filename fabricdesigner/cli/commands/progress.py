@@ -20,11 +20,12 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from fabricdesigner.analysis.analyze import analyze
     from fabricdesigner.analysis.schedule import pull_list
+    from fabricdesigner.cli.saving import save_keeping_revisions
     from fabricdesigner.cli.source import is_saved_design
     from fabricdesigner.cli.text import table
     from fabricdesigner.exchange.progress import read_progress
     from fabricdesigner.model.issued import STATUSES
-    from fabricdesigner.storage.fabric_file import load, save
+    from fabricdesigner.storage.fabric_file import load
 
     if not is_saved_design(options.design):
         cause = "is not a saved design; name the .fabric file first, and then the workbook"
@@ -37,7 +38,7 @@ def run(options: Namespace) -> int:
         design, summary, passed_over = read_progress(design, analysis, path)
         common.say("\n".join([f"{path}: {summary}", *(f"  passed over: {x}" for x in passed_over)]))
     if options.workbooks and not options.dry_run:
-        save(design, output)
+        save_keeping_revisions(design, output)
         common.say(f"Saved {output}.")
     cables = [leg for leg in pull_list(design, analysis) if leg.leg == 1]
     counts = Counter((leg.network, leg.status) for leg in cables)

@@ -40,4 +40,11 @@ def run(options: Namespace) -> int:
         cause = f"{warning} `diff` with the same --set lists them, and --move-issued allows it"
         raise FabricError(cause[0].lower() + cause[1:], file=options.design)
     common.say(f"{result.summary} {warning}".strip())
+    if any(_lays_out_racks(setting) for setting in options.set):
+        common.say("The floor's keys affect only racks that are added; `new` lays all out afresh.")
     return common.DONE if options.dry_run else save_and_tell(result.design, options.output)
+
+
+def _lays_out_racks(setting: str) -> bool:
+    key = setting.partition("=")[0].strip().casefold()
+    return key.startswith("floor.") and not key.startswith(("floor.obstacle", "floor.tray"))
