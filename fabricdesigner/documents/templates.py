@@ -1,6 +1,5 @@
 """Label stock, column sets and title blocks: those that ship, and the user's own."""
 
-import json
 import os
 import re
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Annotated, TypeVar
 
 import msgspec
 import platformdirs
+import tomli_w
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -59,17 +59,12 @@ def keep(kind: Kind, name: str, template: Struct) -> str:
     if not stem:
         raise FabricError(f"give the {_NOUNS[kind]} a name")
     path = own_folder(kind) / f"{stem}.toml"
-    # Flat strings, numbers and lists read the same in JSON and TOML.
-    lines = [
-        f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
-        for key, value in msgspec.to_builtins(template).items()
-    ]
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise FabricError(f"cannot be written: {error.strerror}", file=str(path)) from None
     with replacing([path]) as [draft]:
-        draft.write_text("".join(lines), encoding="utf-8")
+        draft.write_text(tomli_w.dumps(msgspec.to_builtins(template)), encoding="utf-8")
     return stem
 
 

@@ -6,11 +6,11 @@ from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.catalog.devices import Face
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.pdf.drawing_set import sheet_picture, sheets_of
+from fabricdesigner.documents.pdf.general_sheets import bundle_lines
 from fabricdesigner.documents.pdf.surface import Recorder, View
 from fabricdesigner.documents.picture import Picture
 from fabricdesigner.drawing import floor
 from fabricdesigner.drawing.elevation import elevation, elevation_size
-from fabricdesigner.drawing.inks import tint_ink
 from fabricdesigner.drawing.shapes import Rect, Shape, Text, moved
 from fabricdesigner.drawing.topology import topology
 
@@ -70,8 +70,4 @@ def _racks(handover: Handover) -> _Drawn:
 
 def _topology(handover: Handover) -> _Drawn:
     chart = topology(handover.design)
-    lines = [
-        one.line._replace(stroke=tint_ink(one.line.stroke)) if one.crowded else one.line
-        for one in chart.bundles
-    ]
-    return [*lines, *chart.shapes], chart.bounds, 4
+    return [*bundle_lines(chart), *chart.shapes], chart.bounds, 4

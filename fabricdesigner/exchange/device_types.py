@@ -1,13 +1,13 @@
 """NetBox's device and rack types, as entries of the user's catalog."""
 
-import json
 import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import tomli_w
 import yaml
 
 from fabricdesigner.basics.errors import FabricError, in_file
@@ -69,7 +69,7 @@ def import_device_types(paths: Sequence[Path], target: Path | None = None) -> Ad
     except OSError as error:
         raise FabricError(f"cannot be written: {error.strerror}", file=str(path)) from None
     with replacing([path]) as (draft,):
-        draft.write_text(_toml(sections), encoding="utf-8")
+        draft.write_text(tomli_w.dumps(sections), encoding="utf-8")
     return Added(path, keys, notes)
 
 
@@ -231,32 +231,10 @@ def _check(sections: Table) -> None:
     """A bad entry in the user's folder would stop every command, so it is read back first."""
     with tempfile.TemporaryDirectory() as folder:
         trial = Path(folder) / "trial.toml"
-        trial.write_text(_toml(sections), encoding="utf-8")
+        trial.write_text(tomli_w.dumps(sections), encoding="utf-8")
         try:
             read_catalog(trial)
         except FabricError as error:
             raise FabricError(
                 error.cause, error.place, "" if error.file == str(trial) else error.file
             ) from None
-
-
-def _toml(sections: Table) -> str:
-    lines = []
-    for section, entries in sections.items():
-        nested = all(isinstance(entry, dict) for entry in entries.values())
-        for key, entry in entries.items() if nested else [("", entries)]:
-            lines.append(f"[{section}.{_key(key)}]" if nested else f"[{section}]")
-            lines += [*(f"{_key(name)} = {_value(value)}" for name, value in entry.items()), ""]
-    return "\n".join(lines)
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _value(key)
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_key(key)} = {_value(one)}" for key, one in value.items()) + " }"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_value, value)) + "]"
-    return json.dumps(value, ensure_ascii=False)

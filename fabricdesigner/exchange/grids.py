@@ -7,6 +7,7 @@ import re
 import warnings
 import zipfile
 from collections import Counter
+from collections.abc import Callable
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from fabricdesigner.basics.files import PathLike
 from fabricdesigner.exchange import limits
 
 _SEPARATORS = ("\t", ";", ",", "|")
+TOP_ROWS = 30
 _SAMPLE_CHARACTERS = 200_000
 _INVISIBLE = re.compile("[\u200b-\u200f\ufeff]")
 
@@ -45,10 +47,16 @@ def is_workbook(path: PathLike) -> bool:
     return start.startswith(b"PK\x03\x04")
 
 
-def read_grids(path: PathLike) -> list[Grid]:
-    """Every visible sheet of a workbook, or the one grid of a text file."""
+Choose = Callable[[list[Grid]], list[Grid]]
+
+
+def read_grids(path: PathLike, choose: Choose = list) -> list[Grid]:
+    """The visible sheets of a workbook, or the one grid of a text file.
+
+    Long sheets take minutes to read, so `choose` first picks among them by their top rows.
+    """
     if is_workbook(path):
-        return _workbook_grids(path)
+        return _workbook_grids(path, choose)
     return [text_grid(limits.read_source(path), path)]
 
 
@@ -97,7 +105,7 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells
 
 
-def _workbook_grids(path: PathLike) -> list[Grid]:
+def _workbook_grids(path: PathLike, choose: Choose) -> list[Grid]:
     import openpyxl
 
     try:
@@ -107,7 +115,8 @@ def _workbook_grids(path: PathLike) -> list[Grid]:
             limits.check_limit(unpacked, limits.MOST_UNPACKED_BYTES, "bytes unpacked", path)
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
             shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return [_sheet_grid(sheet, path) for sheet in shown]
+            tops = [_sheet_grid(sheet, path, TOP_ROWS) for sheet in shown]
+            return [_sheet_grid(book[top.sheet], path) for top in choose(tops)]
     except FabricError:
         raise
     except Exception:  # openpyxl has no error of its own: a damaged part can raise anything
@@ -115,11 +124,11 @@ def _workbook_grids(path: PathLike) -> list[Grid]:
         raise FabricError(cause, file=str(path)) from None
 
 
-def _sheet_grid(sheet: Any, path: PathLike) -> Grid:
+def _sheet_grid(sheet: Any, path: PathLike, most: int | None = None) -> Grid:
     sheet.reset_dimensions()  # a wrong declared size would drop rows silently
     rows: list[list[str]] = []
     cells = 0
-    for row in sheet.iter_rows():
+    for row in islice(sheet.iter_rows(), most):
         rows.append(_trimmed([_cell_text(cell) for cell in row[: limits.MOST_COLUMNS]]))
         cells += len(rows[-1])
         limits.check_limit(len(rows), limits.MOST_ROWS, "rows", path)

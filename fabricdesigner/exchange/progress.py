@@ -11,7 +11,7 @@ from fabricdesigner.analysis.schedule.snapshot import snapshot
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.files import PathLike
 from fabricdesigner.basics.words import counted, listed
-from fabricdesigner.exchange.grids import Dated, Grid, read_grids
+from fabricdesigner.exchange.grids import TOP_ROWS, Dated, Grid, read_grids
 from fabricdesigner.model.cable_ids import cable_id, split_id
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.edits.revisions import with_sign_offs
@@ -20,7 +20,6 @@ from fabricdesigner.model.revisions import UNSIGNED, latest, schedule_of, sign_o
 from fabricdesigner.model.schedule import Schedule
 
 _STEPS = ("pulled", "plugged", "tested")
-_HEADER_ROWS = 30  # a crew may put its own heading above ours
 _YES = re.compile(
     r"yes|true|done|okay|pass(ed)?|completed?|pulled|plugged|tested|1|100%|[✓✔☑☒✅√×✗✘●•*+/]\ufe0f?"
     r"|([^\W\d]\.? ?){1,3}"  # x, ok, or initials
@@ -55,7 +54,8 @@ class _Said:
 
 def read_progress(design: Design, analysis: Analysis, path: PathLike) -> Returned:
     """An empty cell changes nothing, so crews can hand back a copy each; "no" takes a tick away."""
-    tables = [table for grid in read_grids(path) if (table := _table(grid))]
+    grids = read_grids(path, lambda tops: list(filter(_table, tops)))
+    tables = [table for grid in grids if (table := _table(grid))]
     if not tables:
         cause = "has no sheet with the columns Cable ID and Pulled, Plugged or Tested"
         raise FabricError(cause, file=str(path))
@@ -85,7 +85,8 @@ def read_progress(design: Design, analysis: Analysis, path: PathLike) -> Returne
 
 
 def _table(grid: Grid) -> tuple[Grid, int, dict[str, int]] | None:
-    for nth, row in enumerate(grid.rows[:_HEADER_ROWS]):
+    """A crew may put its own heading above ours."""
+    for nth, row in enumerate(grid.rows[:TOP_ROWS]):
         columns = {cell.casefold().strip("?: "): at for at, cell in reversed(list(enumerate(row)))}
         if "cable id" in columns and not columns.keys().isdisjoint(_STEPS):
             return grid, nth, columns

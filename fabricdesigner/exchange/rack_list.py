@@ -57,6 +57,11 @@ _FIELDS = {
     "row": r"\brow\b",
     "name": r"^(rack|cabinet|cab)s?( (name|id|no|nr|number|label))?$|^(name|label)$",
 }
+_MEASURES: dict[str, Units] = {
+    **dict.fromkeys(("x", "y", "width", "depth"), MILLIMETRES),
+    **dict.fromkeys(("limit", "power", "load"), WATTS),
+    "height": RACK_UNITS,
+}
 _FACINGS = ("north", "east", "south", "west")
 _TOP_DOWN = re.compile(r"y|yes|true|1|x|✓|top( to)?( down| bottom)?|desc(ending)?|down")
 _BOTTOM_UP = re.compile(r"n|no|false|0|bottom( to)?( up| top)?|asc(ending)?|up")
@@ -73,8 +78,9 @@ def read_rack_list(path: PathLike) -> list[ListedRack]:
     for listing in filter(None, listings):
         if "device" in map(header_words, listing.headers) and len(listings) > 1:
             continue  # says where equipment stands
+        habits = _habits(listing)
         for place, row in listing.entries("name"):
-            if _is_remark(listing, row) or not (rack := _rack(listing, row, place, bad)):
+            if _is_remark(listing, row) or not (rack := _rack(listing, habits, row, place, bad)):
                 continue
             if (first := places.setdefault((rack.hall, rack.name), place)) != place:
                 bad.add(place, f"rack '{rack.name}' is already listed in {first}")
@@ -86,6 +92,23 @@ def read_rack_list(path: PathLike) -> list[ListedRack]:
     return racks
 
 
+class _Habits(NamedTuple):
+    """What only a whole column tells."""
+
+    units: dict[str, str]  # of a bare number, by field
+    counts: bool  # whether a bare number of occupied units is how many, rather than which
+
+
+def _habits(listing: Listing) -> _Habits:
+    named = re.search("occupied|taken|reserved", listing.header("occupied").casefold())
+    ranges = any(re.search(r"\d\D+\d", listing.text(row, "occupied")) for row in listing.grid.rows)
+    units = {
+        field: unit_in(listing.header(field), known) or _likely_unit(listing, field)
+        for field, known in _MEASURES.items()
+    }
+    return _Habits(units, counts=not (named and ranges))
+
+
 def _is_remark(listing: Listing, row: list[str]) -> bool:
     """A footnote or a heading such as 'Row B', alone on its line."""
     filled = [cell for cell in row if cell]
@@ -95,13 +118,19 @@ def _is_remark(listing: Listing, row: list[str]) -> bool:
     return bool(heading) or filled[0].count(" ") > 2 or not listing.text(row, "name")
 
 
-def _rack(listing: Listing, row: list[str], place: str, bad: BadRows) -> ListedRack | None:
+def _rack(
+    listing: Listing, habits: _Habits, row: list[str], place: str, bad: BadRows
+) -> ListedRack | None:
     before = len(bad.lines)
 
-    def measure(field: str, units: Units, least: float, most: float) -> int | None:
+    def measure(field: str, least: float, most: float) -> int | None:
         with bad.at(place):
             return listing.read(
-                row, field, lambda text: _measure(text, listing, field, units, least, most)
+                row,
+                field,
+                lambda text: _measure(
+                    text, field, habits.units[field], listing.marks[field], least, most
+                ),
             )
         return None
 
@@ -111,7 +140,7 @@ def _rack(listing: Listing, row: list[str], place: str, bad: BadRows) -> ListedR
         if not listing.text(row, "name"):
             raise FabricError(f"the rack has no name in '{', '.join(filter(None, row))}'")
         name = listing.read(row, "name", _name) or ""
-    x, y = (measure(axis, MILLIMETRES, -FLOOR_REACH_MM, FLOOR_REACH_MM) for axis in "xy")
+    x, y = (measure(axis, -FLOOR_REACH_MM, FLOOR_REACH_MM) for axis in "xy")
     if "x" not in listing.columns or "y" not in listing.columns:
         with bad.at(place):
             field = "x" if "x" in listing.columns else "position"
@@ -121,20 +150,16 @@ def _rack(listing: Listing, row: list[str], place: str, bad: BadRows) -> ListedR
             )
     elif bool(listing.text(row, "x")) != bool(listing.text(row, "y")):
         bad.add(place, f"rack '{name}' has only one of X and Y")
-    height = measure("height", RACK_UNITS, 1, 100)
+    height = measure("height", 1, 100)
     # A column headed only Power is the limit, unless another one is.
     has_limit = "limit" in listing.columns
-    limit = measure("limit" if has_limit else "power", WATTS, 1, 1_000_000)
-    load = measure(
-        "power" if has_limit and "load" not in listing.columns else "load", WATTS, 0, 1e6
-    )
-    width, depth = (measure(field, MILLIMETRES, 200, 5000) for field in ("width", "depth"))
+    limit = measure("limit" if has_limit else "power", 1, 1_000_000)
+    load = measure("power" if has_limit and "load" not in listing.columns else "load", 0, 1e6)
+    width, depth = (measure(field, 200, 5000) for field in ("width", "depth"))
     with bad.at(place):
-        counts = not re.search("occupied|taken|reserved", listing.header("occupied").casefold())
-        counts = counts or not any(
-            re.search(r"\d\D+\d", listing.text(other, "occupied")) for other in listing.grid.rows
+        occupied = (
+            listing.read(row, "occupied", lambda text: _units(text, height, habits.counts)) or ()
         )
-        occupied = listing.read(row, "occupied", lambda text: _units(text, height, counts)) or ()
     with bad.at(place):
         facing = listing.read(row, "facing", _facing) or ""
     with bad.at(place):
@@ -153,12 +178,10 @@ def _name(text: str) -> str:
     return checked_name(str(text))
 
 
-def _measure(
-    text: str, listing: Listing, field: str, units: Units, least: float, most: float
-) -> int:
-    usual = unit_in(listing.header(field), units) or _likely_unit(listing, field, units)
+def _measure(text: str, field: str, usual: str, mark: str, least: float, most: float) -> int:
+    units = _MEASURES[field]
     text = re.sub(r"^u ?(?=\d)", "", text, flags=re.IGNORECASE) if text[0] in "uU" else text
-    value = quantity(text, units, usual, listing.marks[field])
+    value = quantity(text, units, usual, mark)
     if units is RACK_UNITS and value % 1:
         raise FabricError("is not a whole number of units")
     if not least <= value <= most:
@@ -167,28 +190,20 @@ def _measure(
     return round(value)
 
 
-def _likely_unit(listing: Listing, field: str, units: Units) -> str:
+def _likely_unit(listing: Listing, field: str) -> str:
     """Where no unit is stated, the size of the column's numbers tells."""
-    if units is RACK_UNITS:
+    if field == "height":
         return "u"
-    key = f"unit of {field}"
-    if key not in listing.marks:
-        alike = ("x", "y") if field in ("x", "y") else (field,)
-        cells = (
-            listing.text(row, one) for row in listing.grid.rows[listing.start :] for one in alike
-        )
-        bare = [cell for cell in cells if re.fullmatch(r"-?[\d.,]{1,12}", cell)]
-        largest = max(
-            (int("0" + re.split(r"[.,]", cell.lstrip("-"))[0]) for cell in bare), default=0
-        )
-        if units is WATTS:
-            listing.marks[key] = "w" if largest >= 500 else "kw"
-        elif field in ("x", "y"):
-            listing.marks[key] = "mm" if largest >= 500 else "m"
-        else:
-            sizes = ((200, "mm"), (55, "cm"), (5, "in"), (0, "m"))
-            listing.marks[key] = next(unit for least, unit in sizes if largest >= least)
-    return listing.marks[key]
+    alike = ("x", "y") if field in ("x", "y") else (field,)
+    cells = (listing.text(row, one) for row in listing.grid.rows[listing.start :] for one in alike)
+    bare = [cell for cell in cells if re.fullmatch(r"-?\d[\d.,]{0,11}", cell)]
+    largest = max((int(re.split(r"[.,]", cell.lstrip("-"))[0]) for cell in bare), default=0)
+    if _MEASURES[field] is WATTS:
+        return "w" if largest >= 500 else "kw"
+    if field in ("x", "y"):
+        return "mm" if largest >= 500 else "m"
+    sizes = ((200, "mm"), (55, "cm"), (5, "in"), (0, "m"))
+    return next(unit for least, unit in sizes if largest >= least)
 
 
 def _pair(text: str, header: str) -> tuple[int, int] | None:

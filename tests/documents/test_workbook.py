@@ -130,6 +130,24 @@ def test_a_bound_is_called_a_bound(solved, path, bound, label):
     assert summary[label][0] == pytest.approx(compute.bisection_tbps)
 
 
+def test_a_table_too_long_for_one_sheet_runs_on(pair, path, monkeypatch):
+    export(pair, path)
+    ends = read_workbook(path)["By rack"]
+    monkeypatch.setattr("fabricdesigner.documents.workbook.book.MOST_ROWS", 1)
+    export(pair, path)
+    book = read_workbook(path)
+    assert [book["By rack"], book["By rack 2"]] == [[end] for end in ends]
+    assert "Pull list 2" not in book
+
+
+def test_a_cell_that_recurs_keeps_its_place_and_its_look(solved, path):
+    write_documents(*solved("superpod-h100-1su"), path)
+    sheet = load_workbook(path)["Links"]
+    networks = next(column[1:] for column in sheet.columns if column[0].value == "Network")
+    assert len(networks) == len(solved("superpod-h100-1su")[0].links)
+    assert {(cell.number_format, cell.value is None) for cell in networks} == {("@", False)}
+
+
 def test_wrapped_text_gets_a_taller_row(pair, path):
     export(pair, path)
     sheet = load_workbook(path)["BOM"]

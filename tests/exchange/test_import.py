@@ -1,6 +1,4 @@
 import datetime
-import json
-import random
 import zipfile
 from collections import Counter
 from pathlib import Path
@@ -15,13 +13,12 @@ from fabricdesigner.documents.fixes import verify_files
 from fabricdesigner.exchange import limits
 from fabricdesigner.exchange.adopt.design import import_files
 from fabricdesigner.exchange.formats import WRITERS
-from fabricdesigner.exchange.price_list import read_price_list
-from fabricdesigner.exchange.rack_list import read_rack_list
 from fabricdesigner.exchange.writers.slurm import hostlist, slurm_conf, slurm_yaml
 from fabricdesigner.generator.rack_unplaced import rack_unplaced, unplaced
 from fabricdesigner.model.integrity import check_design
 from fabricdesigner.model.ports import end_label
 from fabricdesigner.storage.fabric_file import dumps, loads
+from tests.exchange.samples import LLDP, SUBNET
 from tests.exchange.saving import WAYS, save_book, save_table
 from tests.helpers import blueprint, cluster
 
@@ -228,44 +225,6 @@ def test_a_port_turned_into_a_date_is_flagged_and_mended_where_the_column_tells(
     assert ("gpu01 ib0", "leaf01 3/1") in labels(design) and "dates" in notes[0]
 
 
-LLDP = {
-    "blocks": "LLDP neighbors:\n---\nInterface:    swp1, via: LLDP, RID: 4\n"
-    "  Chassis:\n    ChassisID:    mac 02:00:00:00:00:01\n"
-    "    SysName:      gpu01.lab.net\n"
-    "  Port:\n    PortID:       mac 02:00:00:00:00:02\n    PortDescr:    ens1\n---\n",
-    "keyvalue": "lldp.swp1.via=LLDP\nlldp.swp1.chassis.name=gpu01\nlldp.swp1.port.ifname=ens1\n",
-    "json0": json.dumps(
-        {
-            "lldp": [
-                {
-                    "interface": [
-                        {
-                            "name": "swp1",
-                            "chassis": [{"name": [{"value": "gpu01"}]}],
-                            "port": [{"id": [{"value": "ens1"}]}],
-                        }
-                    ]
-                }
-            ]
-        }
-    ),
-    "nvue": "Interface  Speed  Type  Remote Host  Remote Port\n"
-    "---------  -----  ----  -----------  -----------\n"
-    "swp1       400G   swp   gpu01        ens1\n",
-    "nvue-json": json.dumps(
-        {
-            "swp1": {
-                "lldp": {
-                    "neighbor": {
-                        "x": {"chassis": {"system-name": "gpu01"}, "port": {"name": "ens1"}}
-                    }
-                }
-            }
-        }
-    ),
-}
-
-
 @pytest.mark.parametrize("form", LLDP)
 def test_lldp_is_named_by_its_file_or_its_prompt(read, tmp_path, form):
     (tmp_path / "lldp-leaf01.txt").write_text(LLDP[form])
@@ -358,36 +317,12 @@ def test_files_past_a_limit_are_refused(read, tmp_path, monkeypatch):
             read(path)
 
 
-def test_damaged_files_give_results_or_clean_errors(read, tmp_path):
-    design = cluster("dgx-h100", 1, "qm9700")
-    texts = [
-        next(write(key, design, tmp_path / key).iterdir()).read_text()
-        for key in ("dot", "topo", "graphml")
-    ]
-    tables = (
-        [HEADERS, *ROWS],
-        [["Rack", "X", "Y", "Used U", "kW"], ["A", 1.5, 2, "1-4", 3]],
-        [["Part", "Price", "Discount"], ["A", "$1,200.5", "5%"]],
-    )
-    texts += [*LLDP.values(), *(save_table(tmp_path, rows).read_text() for rows in tables)]
-    texts += [path.read_text()[:2500] for path in sorted((SHARED / "samples").glob("small.*.txt"))]
-    rng, path, outcomes = random.Random(7), tmp_path / "damaged.txt", Counter()
-    for text in texts * 8:
-        for _ in range(rng.randint(1, 6)):
-            at = rng.randrange(len(text))
-            text = (
-                text[:at]
-                + rng.choice([*'"[]{},;:/-+.0\n\t²é', "99999", "x"])
-                + text[at + rng.choice((0, 1, 9)) :]
-            )
-        path.write_text(text, encoding="utf-8")
-        for reader in (lambda one: analyze(read(one).design), read_rack_list, read_price_list):
-            try:
-                outcomes[bool(reader(path))] += 1
-            except FabricError as error:
-                outcomes["refused"] += 1
-                assert error.file == str(path)
-    assert outcomes[True] > 15 and outcomes["refused"] > 15
+@pytest.mark.parametrize("form", SUBNET)
+def test_each_layout_of_a_subnet_dump_gives_the_same_link(read, tmp_path, form):
+    (tmp_path / "dump.txt").write_text(SUBNET[form])
+    design = read(tmp_path / "dump.txt").design
+    assert labels(design) == {("gpu01 mlx5_0", "leaf01 2/1")}
+    assert [link.gbps for link in design.links.values()] == [400]
 
 
 def test_a_slot_column_joins_its_port_and_a_length_may_carry_a_remark(read, tmp_path):

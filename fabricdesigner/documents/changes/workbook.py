@@ -8,7 +8,6 @@ from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.progress import Progress
 from fabricdesigner.documents.stamp import MAKER, Stamp
 from fabricdesigner.documents.workbook.book import write_book
-from fabricdesigner.documents.workbook.looks import ISO_PAPER, US_PAPER
 from fabricdesigner.documents.workbook.summary import Line
 from fabricdesigner.exchange.sheets import Column, Row, Sheet
 from fabricdesigner.studies.diff.result import Changes, Spot
@@ -76,19 +75,14 @@ def write_changes_book(
         for one in changes.parts
     ]
     tables: list[tuple[Sheet, list[Row]]] = [
-        (_sheet("Cables", _CABLES, "Bundle"), list(_cable_rows(changes))),
-        (_sheet("Equipment", _EQUIPMENT, "Action"), equipment),
-        (_sheet("Parts", _PARTS), parts),
+        (Sheet("Cables", _CABLES, ruled_by="Bundle"), list(_cable_rows(changes))),
+        (Sheet("Equipment", _EQUIPMENT, ruled_by="Action"), equipment),
+        (Sheet("Parts", _PARTS), parts),
     ]
     if sheets is not None:
-        tables.append((_sheet("Sheets", _SHEETS, "Action"), list(sheets)))
-    paper = US_PAPER if handover.options.paper in ("Letter", "Tabloid") else ISO_PAPER
+        tables.append((Sheet("Sheets", _SHEETS, ruled_by="Action"), list(sheets)))
     summary = list(_summary(changes, handover.stamp))
-    write_book(handover.stamp, summary, tables, path, progress, paper)
-
-
-def _sheet(name: str, columns: tuple[Column, ...], ruled_by: str = "") -> Sheet:
-    return Sheet(name, columns, lambda _: (), ruled_by)
+    write_book(handover.stamp, summary, tables, path, progress, handover.options.paper)
 
 
 def _cable_rows(changes: Changes) -> Iterator[Row]:

@@ -15,7 +15,7 @@ from fabricdesigner.documents.pdf.surface import Surface, View, legible
 from fabricdesigner.documents.pdf.tables import ROLE_NAMES, Column, legend, table
 from fabricdesigner.drawing.inks import role_ink, tint_ink
 from fabricdesigner.drawing.shapes import Line, Rect, Shape, Text
-from fabricdesigner.drawing.topology import topology
+from fabricdesigner.drawing.topology import Topology, topology
 from fabricdesigner.exchange.sheets import price_marks
 from fabricdesigner.model.blueprint import NETWORK_NAMES
 
@@ -102,6 +102,14 @@ def topology_sheets(handover: Handover) -> list[Sheet]:
     ]
 
 
+def bundle_lines(chart: Topology) -> list[Line]:
+    """Pale where they are crowded."""
+    return [
+        one.line._replace(stroke=tint_ink(one.line.stroke)) if one.crowded else one.line
+        for one in chart.bundles
+    ]
+
+
 def _topology(pen: Surface, handover: Handover) -> None:
     design = handover.design
     chart = topology(design)
@@ -109,10 +117,6 @@ def _topology(pen: Surface, handover: Handover) -> None:
     scale = max(box.width / BODY.width, box.height / BODY.height)
     x = BODY.x + (BODY.width - box.width / scale) / 2 - box.x / scale
     view = View(x, BODY.y + (BODY.height - box.height / scale) / 2 - box.y / scale, scale)
-    lines = [
-        one.line._replace(stroke=tint_ink(one.line.stroke)) if one.crowded else one.line
-        for one in chart.bundles
-    ]
     least = SMALL_MM * scale
 
     def readable(shape: Shape) -> bool:
@@ -120,7 +124,7 @@ def _topology(pen: Surface, handover: Handover) -> None:
             return True
         return shape.size >= 0.7 * least and text_width(shape.text, least) <= (shape.max_width or 0)
 
-    pen.paint([*lines, *legible(filter(readable, chart.shapes), scale)], view)
+    pen.paint([*bundle_lines(chart), *legible(filter(readable, chart.shapes), scale)], view)
     roles = {design.devices[key].role for key in chart.boxes}
     entries = [(role_ink(role), name) for role, name in ROLE_NAMES.items() if role in roles]
     notes = ["A line stands for all the links between two devices or blocks."]

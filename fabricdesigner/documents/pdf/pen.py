@@ -29,8 +29,6 @@ from fabricdesigner.documents.stamp import MAKER
 from fabricdesigner.drawing.inks import LIGHT
 from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, Text
 
-__all__ = ["SHEET", "Pen", "View", "new_canvas"]
-
 _FORM_REACH = 2000  # in points: a form clips whatever lies outside its box
 
 # Encoding pages as ASCII makes the file a quarter larger, and takes longer than drawing them.

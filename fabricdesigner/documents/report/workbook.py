@@ -1,6 +1,5 @@
 """The design report as a workbook: a sheet for each section, with charts that follow the cells."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,10 +10,11 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
 from fabricdesigner.documents.report.content import Section
-from fabricdesigner.documents.stamp import Stamp
+from fabricdesigner.documents.stamp import MAKER, Stamp
 from fabricdesigner.documents.workbook import looks
+from fabricdesigner.documents.workbook.measures import wrapped_lines
 from fabricdesigner.drawing.charts import Chart, series_ink
-from fabricdesigner.exchange.cells import cell
+from fabricdesigner.exchange.cells import cell, clean
 from fabricdesigner.studies.compare.result import Comparison
 from fabricdesigner.studies.compare.tables import bus
 from fabricdesigner.studies.figures import Cell, Table, cell_text
@@ -27,6 +27,7 @@ def write_workbook(
     sections: list[Section], comparison: Comparison | None, stamp: Stamp, path: Path
 ) -> None:
     book = Workbook()
+    book.properties.title, book.properties.creator = clean(stamp.title), MAKER
     book.remove(book.worksheets[0])
     for section in sections:
         sheet = _Sheet(book.create_sheet(section.title), section, stamp)
@@ -96,8 +97,8 @@ class _Sheet:
                 made.number_format = f"#,##0.{'0' * places}".rstrip(".")
         self._page.append(cells)
         self._row += 1
-        lines = (len(cell_text(v)) / (w - 2) for v, w in zip(values, widths, strict=False))
-        height = max(math.ceil(max(lines)), 1) * _LINE_PT * size / 10 + 2
+        lines = (wrapped_lines(cell_text(v), w - 1) for v, w in zip(values, widths, strict=False))
+        height = max(lines) * _LINE_PT * size / 10 + 2
         self._page.row_dimensions[self._row].height = height
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from fabricdesigner.analysis.analyze import analyze
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.files import PathLike, replacing
+from fabricdesigner.documents.export import check_closed
 from fabricdesigner.documents.progress import Progress, shares, silent
 from fabricdesigner.documents.report.content import Subject, sections
 from fabricdesigner.documents.stamp import stamp_for
@@ -32,6 +33,7 @@ def write_report(
 ) -> None:
     """With a comparison, `design` is that of its option `key`."""
     check_report_path(path)
+    check_closed(Path(path))
     solving, sweeping, writing = shares(progress, [1, 3, 1])
     with replacing([Path(path)]) as (draft,):
         solving(0, "Solving")

@@ -12,20 +12,22 @@ from fabricdesigner.documents.column_sets import tables_for
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.progress import Progress, shares
 from fabricdesigner.documents.stamp import MAKER, Stamp
-from fabricdesigner.documents.workbook.looks import ISO_PAPER, US_PAPER, font, set_up_page
+from fabricdesigner.documents.workbook.looks import font, set_up_page
 from fabricdesigner.documents.workbook.summary import Line, summary_lines, write_summary
 from fabricdesigner.documents.workbook.tables import write_table
 from fabricdesigner.exchange.cells import clean
 from fabricdesigner.exchange.sheets import Row, Sheet
 
+MOST_ROWS = 1_048_575  # under the header, on a sheet that Excel opens
 # Roughly how long each table takes.
 _WEIGHTS = {"Pull list": 20, "By rack": 8, "Links": 7, "Modules": 3}
 
 
 def write_workbook(handover: Handover, path: Path, progress: Progress) -> None:
     tables = [(sheet, sheet.rows(handover)) for sheet in tables_for(handover.options)]
-    paper = US_PAPER if handover.options.paper in ("Letter", "Tabloid") else ISO_PAPER
-    write_book(handover.stamp, summary_lines(handover), tables, path, progress, paper)
+    write_book(
+        handover.stamp, summary_lines(handover), tables, path, progress, handover.options.paper
+    )
 
 
 @collector_paused()
@@ -35,21 +37,30 @@ def write_book(
     tables: Sequence[tuple[Sheet, Iterable[Row]]],
     path: Path,
     progress: Progress,
-    paper: tuple[int, int] = ISO_PAPER,
+    paper: str = "A4",
 ) -> None:
     """Rows are listed a table at a time, so that only one is ever in memory."""
     *steps, saving = shares(progress, [*(_WEIGHTS.get(sheet.name, 1) for sheet, _ in tables), 6])
     with _new_workbook(stamp, path) as book:
         page = book.create_sheet("Summary")
-        set_up_page(page, stamp, landscape=False)
-        page.page_setup.paperSize = paper[0]
+        set_up_page(page, stamp, landscape=False, paper=paper)
         write_summary(page, summary)
         for (sheet, rows), step in zip(tables, steps, strict=True):
             step(0, f"Listing: {sheet.name}")
-            page = book.create_sheet(sheet.name)
-            set_up_page(page, stamp)
-            write_table(page, sheet, list(rows), step, paper)
+            _add_table(book, stamp, sheet, list(rows), step, paper)
         saving(0, "Saving the workbook")
+
+
+def _add_table(
+    book: Workbook, stamp: Stamp, sheet: Sheet, rows: list[Row], progress: Progress, paper: str
+) -> None:
+    """What one sheet cannot hold runs on: "By rack", then "By rack 2"."""
+    pieces = [rows[first : first + MOST_ROWS] for first in range(0, len(rows) or 1, MOST_ROWS)]
+    steps = shares(progress, [len(piece) + 1 for piece in pieces])
+    for nth, (piece, step) in enumerate(zip(pieces, steps, strict=True), 1):
+        page = book.create_sheet(f"{sheet.name} {nth}" if nth > 1 else sheet.name)
+        set_up_page(page, stamp)
+        write_table(page, sheet, piece, step, paper)
 
 
 @contextmanager
@@ -62,6 +73,7 @@ def _new_workbook(stamp: Stamp, path: Path) -> Iterator[Workbook]:
     book._named_styles["Normal"].font = font()  # type: ignore[attr-defined]
     try:
         yield book
+        book.save(path)
     except BaseException:
         for page in book.worksheets:
             with suppress(Exception):
@@ -69,4 +81,3 @@ def _new_workbook(stamp: Stamp, path: Path) -> Iterator[Workbook]:
             with suppress(Exception):
                 page._writer.cleanup()  # type: ignore[attr-defined]
         raise
-    book.save(path)

@@ -12,7 +12,7 @@ from fabricdesigner.drawing.shapes import Ink
 from fabricdesigner.exchange.cells import margin_text
 
 # As workbooks number them: for most tables, and for wide ones.
-ISO_PAPER, US_PAPER = (9, 8), (1, 3)
+_ISO_PAPER, _US_PAPER = (9, 8), (1, 3)
 
 
 def colour(ink: Ink) -> str:
@@ -31,10 +31,14 @@ def rule(ink: Ink) -> Side:
     return Side("thin", colour(ink))
 
 
-def set_up_page(page: Worksheet, stamp: Stamp, landscape: bool = True) -> None:
+def paper_size(paper: str, wide: bool = False) -> int:
+    return (_US_PAPER if paper in ("Letter", "Tabloid") else _ISO_PAPER)[wide]
+
+
+def set_up_page(page: Worksheet, stamp: Stamp, landscape: bool = True, paper: str = "A4") -> None:
     page.sheet_view.showGridLines = False
     page.page_setup.orientation = "landscape" if landscape else "portrait"
-    page.page_setup.paperSize = ISO_PAPER[0]
+    page.page_setup.paperSize = paper_size(paper)
     page.page_setup.fitToWidth, page.page_setup.fitToHeight = 1, 0
     page.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     page.page_margins = PageMargins(0.4, 0.4, top=0.7, bottom=0.65, header=0.35, footer=0.35)
@@ -42,10 +46,11 @@ def set_up_page(page: Worksheet, stamp: Stamp, landscape: bool = True) -> None:
     margins = page.HeaderFooter = HeaderFooter(scaleWithDoc=False)
     header, footer = margins.oddHeader, margins.oddFooter
     assert header is not None and footer is not None
+    revision = f"Revision: {stamp.revision} · " if stamp.revision else ""
     for part, text in (
         (header.left, margin_text(" · ".join(filter(None, (stamp.title, stamp.scope))), 85)),
         (header.right, stamp.draft),
-        (footer.left, margin_text(f"Revision: {stamp.revision} · {stamp.date}")),
+        (footer.left, margin_text(revision + stamp.date)),
         (footer.center, "&[Tab]"),
         (footer.right, "Page &[Page] of &[Pages]"),
     ):

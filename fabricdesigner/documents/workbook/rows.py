@@ -28,7 +28,7 @@ def close_with_rows(
 
     The cells of a column look like its model.
     """
-    page.close()
+    page.close()  # type: ignore[attr-defined]
     streamed = Path(page._writer.out)  # type: ignore[attr-defined]
     top, end, rest = streamed.read_bytes().partition(b"</sheetData>")
     columns = [_serializer(page, model, nth) for nth, model in enumerate(models, 1)]

@@ -11,8 +11,8 @@ from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from fabricdesigner.documents.progress import Progress, reporting, silent
-from fabricdesigner.documents.workbook.looks import ISO_PAPER, fill, font, rule
+from fabricdesigner.documents.progress import Progress, reporting
+from fabricdesigner.documents.workbook.looks import fill, font, paper_size, rule
 from fabricdesigner.documents.workbook.measures import (
     PAGE_WIDTH,
     WIDEST,
@@ -40,11 +40,7 @@ _HEADER_PT = 42
 
 
 def write_table(
-    page: Worksheet,
-    sheet: Sheet,
-    rows: list[Row],
-    progress: Progress = silent,
-    paper: tuple[int, int] = ISO_PAPER,
+    page: Worksheet, sheet: Sheet, rows: list[Row], progress: Progress, paper: str
 ) -> None:
     """To an empty page of a streamed workbook, which is then closed."""
     columns = sheet.columns
@@ -67,14 +63,12 @@ def _height(row: Row, rooms: dict[int, float]) -> int:
     return min(lines * _LINE_PT + 2, _TALLEST_PT) if lines > 1 else 0
 
 
-def _set_up(
-    page: Worksheet, sheet: Sheet, widths: list[float], rows: int, paper: tuple[int, int]
-) -> None:
+def _set_up(page: Worksheet, sheet: Sheet, widths: list[float], rows: int, paper: str) -> None:
     letters = [get_column_letter(nth) for nth in range(1, len(sheet.columns) + 1)]
     for letter, width in zip(letters, widths, strict=True):
         page.column_dimensions[letter].width = width
     printed = [column.printed for column in sheet.columns]
-    page.page_setup.paperSize = paper[sum(compress(widths, printed)) > PAGE_WIDTH]
+    page.page_setup.paperSize = paper_size(paper, sum(compress(widths, printed)) > PAGE_WIDTH)
     if not all(printed):
         page.print_area = f"A1:{letters[sum(printed) - 1]}{rows + 1}"
     page.row_dimensions[1].height = _HEADER_PT

@@ -1,10 +1,10 @@
 """Which column of a cable sheet holds what: detected, corrected by the user, or saved."""
 
-import json
 import re
 from pathlib import Path
 
-from msgspec import Struct
+import tomli_w
+from msgspec import Struct, to_builtins
 
 from fabricdesigner.basics.errors import FabricError, in_file
 from fabricdesigner.basics.files import PathLike, replacing
@@ -54,7 +54,7 @@ class Layout(Struct, frozen=True):
     length_unit: str = ""  # by default the header's, or else metres
 
 
-class Mapping(Struct, frozen=True, kw_only=True):
+class Mapping(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A layout as it is saved, to serve for other files of the same kind."""
 
     columns: dict[str, str]  # a header, or a column's letter
@@ -189,12 +189,5 @@ def read_mapping(path: PathLike) -> Mapping:
 
 
 def save_mapping(mapping: Mapping, path: PathLike) -> None:
-    lines = [f"header_row = {mapping.header_row}"] if mapping.header_row >= 0 else []
-    pairs = [("sheet", mapping.sheet), ("length_unit", mapping.length_unit)]
-    lines += [f"{key} = {json.dumps(text, ensure_ascii=False)}" for key, text in pairs if text]
-    lines += ["[columns]"]
-    lines += [
-        f"{key} = {json.dumps(text, ensure_ascii=False)}" for key, text in mapping.columns.items()
-    ]
     with replacing([Path(path)]) as (draft,):
-        draft.write_text("\n".join([*lines, ""]), encoding="utf-8")
+        draft.write_text(tomli_w.dumps(to_builtins(mapping)), encoding="utf-8")

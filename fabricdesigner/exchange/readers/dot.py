@@ -1,4 +1,8 @@
-"""topology.dot. Only its nodes and edges matter, and one pattern reads a large fabric quickly."""
+"""topology.dot, of which only the nodes and edges matter.
+
+pydot takes a hundred times as long as this pattern, which is minutes at 16,384 GPUs, and drops the
+comments that hold the speeds. pygraphviz needs Graphviz to be installed.
+"""
 
 import re
 from itertools import pairwise

@@ -55,7 +55,7 @@ def files_in(paths: Sequence[PathLike]) -> Iterator[tuple[Path, bool]]:
 def open_source(path: Path) -> tuple[str, str] | list[Grid]:
     """A dump's format and text, or a spreadsheet's grids."""
     if is_workbook(path):
-        return read_grids(path)
+        return read_grids(path, _without_repeats)
     text = limits.read_source(path)
     if "\x1b" in text or "\xa0" in text:
         text = _TERMINAL_CODES.sub("", text).replace("\xa0", " ")
@@ -66,17 +66,16 @@ def open_source(path: Path) -> tuple[str, str] | list[Grid]:
     return [text_grid(text, path)]
 
 
+def _without_repeats(grids: list[Grid]) -> list[Grid]:
+    """Our own workbook lists its links several times, and best in Links."""
+    if not {"Links", "Pull list"} <= {grid.sheet for grid in grids}:
+        return grids
+    return [grid for grid in grids if re.fullmatch(r"Links( \d)?|Racks|Devices", grid.sheet)]
+
+
 def layouts(grids: list[Grid], mapping: Mapping | None = None) -> list[Layout | None]:
-    """Where each grid's links are. Our own workbook lists them several times, and best in Links."""
-    ours = {"Links", "Pull list"} <= {grid.sheet for grid in grids}
-    return [
-        None
-        if ours and grid.sheet != "Links"
-        else apply(mapping, grid)
-        if mapping
-        else detect(grid)
-        for grid in grids
-    ]
+    """Where each grid's links are."""
+    return [apply(mapping, grid) if mapping else detect(grid) for grid in grids]
 
 
 @collector_paused()

@@ -51,7 +51,7 @@ class Column(NamedTuple):
 class Sheet(NamedTuple):
     name: str
     columns: tuple[Column, ...]
-    rows: Callable[..., Iterable[Row]]  # of a Source
+    rows: Callable[..., Iterable[Row]] = lambda source: ()  # of a Source
     ruled_by: str = ""  # a rule is drawn wherever this column changes
 
 
