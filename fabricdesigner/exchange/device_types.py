@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +17,7 @@ from fabricdesigner.basics.tables import Table, read_toml
 from fabricdesigner.catalog.devices import CAGE_SIZE_MM, UNIT_MM
 from fabricdesigner.catalog.loading import read_catalog, shipped_catalog, user_folder
 from fabricdesigner.exchange import limits
+from fabricdesigner.exchange.grids import tidy
 from fabricdesigner.exchange.readers.sources import files_in
 from fabricdesigner.exchange.vocabulary import speed_gbps, vocabulary
 
@@ -85,8 +87,11 @@ def _documents(path: Path) -> list[Table]:
             limits.check_limit(depth, limits.MOST_NESTING, "levels of nesting")
         # BaseLoader leaves every value text, so that a port called 010 or "on" keeps its name.
         found = [one for one in yaml.load_all(text, yaml.BaseLoader) if one]
-    except yaml.YAMLError as error:
-        raise FabricError(f"is not valid YAML: {' '.join(str(error).split())}") from None
+    except yaml.MarkedYAMLError as error:
+        place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise FabricError(f"is not valid YAML: {error.problem}", place) from None
+    except yaml.YAMLError:
+        raise FabricError("is not valid YAML: it holds a control character") from None
     found = [
         one
         for document in found
@@ -98,7 +103,9 @@ def _documents(path: Path) -> list[Table]:
 
 
 def _text(raw: Table, key: str) -> str:
-    return " ".join(value.split()) if isinstance(value := raw.get(key), str) else ""
+    value = raw.get(key)
+    # An escape can spell half a character, which no file can hold.
+    return tidy(value.encode(errors="replace").decode()) if isinstance(value, str) else ""
 
 
 def _number(raw: Table, key: str, default: float = 0) -> float:
@@ -118,6 +125,8 @@ def _parts(raw: Table, key: str) -> list[Table]:
 def _entry(raw: Table, file: str) -> tuple[str, str, Table]:
     name = f"{_text(raw, 'manufacturer')} {_text(raw, 'model')}".strip()
     key = re.sub(r"[^a-z0-9]+", "-", (_text(raw, "slug") or name).casefold()).strip("-")
+    if not (_text(raw, "slug") or name).isascii():  # what tells it from others may be lost
+        key = f"{key or 'netbox'}-{zlib.crc32(name.encode()):08x}"
     if key in shipped_catalog().devices or key in shipped_catalog().racks or not key:
         key = f"netbox-{key}"
     per_kg = _KILOGRAMS.get(_text(raw, "weight_unit"), 1)

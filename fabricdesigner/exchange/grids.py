@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import islice
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.files import PathLike
@@ -18,7 +19,7 @@ from fabricdesigner.exchange import limits
 _SEPARATORS = ("\t", ";", ",", "|")
 TOP_ROWS = 30
 _SAMPLE_CHARACTERS = 200_000
-_INVISIBLE = re.compile("[\u200b-\u200f\ufeff]")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\ufeff]")
 
 
 class Numeric(str):
@@ -61,9 +62,9 @@ def read_grids(path: PathLike, choose: Choose = list) -> list[Grid]:
 
 
 def tidy(text: str) -> str:
-    """One line with single, plain spaces."""
-    if not text.isascii():
-        text = _INVISIBLE.sub("", text)
+    """One line with single, plain spaces, and each accented letter spelt one way."""
+    if not (text.isascii() and text.isprintable()):
+        text = normalize("NFC", _INVISIBLE.sub("", text))
     return " ".join(text.split())
 
 

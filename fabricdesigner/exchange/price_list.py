@@ -9,7 +9,7 @@ from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.files import PathLike
 from fabricdesigner.exchange.grids import Dated, Numeric, read_grids
 from fabricdesigner.exchange.listing import BadRows, Listing, find_listing
-from fabricdesigner.exchange.quantities import plain_number
+from fabricdesigner.exchange.quantities import SCIENTIFIC, narrow, plain_number
 
 
 class PriceList(NamedTuple):
@@ -85,7 +85,10 @@ def read_price_list(path: PathLike) -> PriceList:
             if not part:
                 bad.add(place, f"the price '{cell}' has no part number")
                 continue
-            stated = _stated_currency(cell, listing.text(row, "currency"), usual)
+            named = narrow(listing.text(row, "currency"))
+            stated = _stated_currency(cell, named, usual)
+            if named and not stated:
+                bad.add(place, f"'{named}' is not a currency; write its code, such as EUR")
             if stated and currency and stated != currency:
                 bad.add(place, f"'{part}' is priced in {stated}, and earlier rows in {currency}")
             currency = currency or stated
@@ -120,10 +123,10 @@ def _price(text: str, mark: str) -> float | None:
         return None
     if isinstance(text, Dated):
         raise FabricError("is a date, not a price")
-    digits = re.sub(r"[.,]-+$", "", _CURRENCY.sub("", text.upper()).strip())
+    digits = re.sub(r"[.,]-+$", "", _CURRENCY.sub("", narrow(text).upper()).strip())
     if digits == "-":
         return None  # how the accounting format shows nothing
-    if not re.fullmatch(r"-?[\d.,'’ ]*\d", digits):
+    if not re.fullmatch(r"-?[\d.,'’ ]*\d", digits) and not SCIENTIFIC.fullmatch(digits):
         raise FabricError("is not a price")
     price = plain_number(digits, "." if isinstance(text, Numeric) else mark, large=True)
     if not 0 <= price <= 1e9:
@@ -133,12 +136,13 @@ def _price(text: str, mark: str) -> float | None:
 
 def _discount_reader(listing: Listing) -> Callable[[str], float]:
     """Bare numbers are fractions only where all are below 1, and the header has no %."""
-    cells = [listing.text(row, "discount") for row in listing.grid.rows[listing.start :]]
+    cells = [narrow(listing.text(row, "discount")) for row in listing.grid.rows[listing.start :]]
     percent = "%" in listing.header("discount") or any(
         re.fullmatch(r"-?[1-9][\d.,]*", cell) for cell in cells
     )
 
     def read(text: str) -> float:
+        text = narrow(text)
         digits = text.rstrip("% ").lstrip("-")
         if not re.fullmatch(r"[\d.,]*\d", digits):
             raise FabricError("is not a percentage")

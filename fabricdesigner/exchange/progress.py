@@ -11,7 +11,7 @@ from fabricdesigner.analysis.schedule.snapshot import snapshot
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.files import PathLike
 from fabricdesigner.basics.words import counted, listed
-from fabricdesigner.exchange.grids import TOP_ROWS, Dated, Grid, read_grids
+from fabricdesigner.exchange.grids import TOP_ROWS, Dated, Grid, read_grids, tidy
 from fabricdesigner.model.cable_ids import cable_id, split_id
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.edits.revisions import with_sign_offs
@@ -20,10 +20,13 @@ from fabricdesigner.model.revisions import UNSIGNED, latest, schedule_of, sign_o
 from fabricdesigner.model.schedule import Schedule
 
 _STEPS = ("pulled", "plugged", "tested")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _YES = re.compile(
     r"yes|true|done|okay|pass(ed)?|completed?|pulled|plugged|tested|1|100%|[✓✔☑☒✅√×✗✘●•*+/]\ufe0f?"
     r"|([^\W\d]\.? ?){1,3}"  # x, ok, or initials
     r"|(([^\W\d]\.?){1,4},? )?\d{1,4}([-/.]\d{1,4}){1,2}\.?( ([^\W\d]\.?){1,4})?"  # and a date
+    rf"|\d\d?[-. ]*{_MONTH}([-, ]+\d{{2,4}})?|{_MONTH}[- ]\d\d?(,? \d{{4}})?"
+    r"|4[5-9]\d{3}|5\d{4}"  # a date that has lost its format
 )
 _NO = re.compile(r"no?|not|not (yet|done)|nok|ng|bad|false|0|fail(ed|s)?|нет|否|❌")
 _BLANK = re.compile(r"|[-–—☐□_.]+|\[ ?\]|n/?a|tb[acd]|wip|to ?do|pending|open")
@@ -102,7 +105,7 @@ def _rows(grid: Grid, top: int, columns: dict[str, int]) -> Iterator[tuple[str, 
 
 
 def _legs(schedule: Schedule) -> dict[str, list[tuple[int, _Known]]]:
-    names = {device.id: " ".join(device.name.split()) for device in schedule.devices}
+    names = {device.id: tidy(device.name) for device in schedule.devices}
     legs: dict[str, list[tuple[int, _Known]]] = {}
     for leg in schedule.legs:
         one = _Known(leg.part, (leg.a_port, leg.z_port), (names[leg.a_device], names[leg.z_device]))

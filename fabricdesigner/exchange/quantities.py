@@ -30,6 +30,13 @@ RACK_UNITS = _spellings({"u ru he unit units": 1})
 _NOTHING = frozenset(("", "-", "–", "—", "n/a", "#n/a", "na", "none", "tbd", "tbc", "?", "null"))
 _PIECE = re.compile(r"\s*([-+−]?(?:\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*|[.,]\d+))\s*([^\d\s.,]*)\.?")
 _COULD_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+SCIENTIFIC = re.compile(r"[-+]?\d([.,]\d{1,20})?[eE][-+]\d\d")  # as spreadsheets write it
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+
+
+def narrow(text: str) -> str:
+    """With plain digits and signs for those of an East Asian keyboard."""
+    return text.translate(_FULL_WIDTH)
 
 
 def is_blank(text: str) -> bool:
@@ -38,14 +45,14 @@ def is_blank(text: str) -> bool:
 
 def unit_in(header: str, units: Units) -> str:
     """The unit that a header states, as in 'Length (ft)' or 'Limit kW'; empty for none."""
-    words = re.findall(r"[a-z]+", header.casefold())
+    words = re.findall(r"[a-z]+", re.sub(r"\bk[ -]w\b", "kw", header.casefold().replace("_", " ")))
     return next((word for word in reversed(words) if word in units), "")
 
 
 def decimal_mark(cells: Iterable[str]) -> str:
     """What a column uses before its decimals; empty if none of its cells tells."""
     for cell in cells:
-        if isinstance(cell, Numeric) or not (found := re.search(r"\d[\d.,]*\d", cell)):
+        if isinstance(cell, Numeric) or not (found := re.search(r"\d[\d.,]*\d", narrow(cell))):
             continue
         marks = re.findall(r"[.,]", found[0])
         if len(marks) > 1 and len(set(marks)) == 1:
@@ -57,6 +64,8 @@ def decimal_mark(cells: Iterable[str]) -> str:
 
 def plain_number(digits: str, mark: str, large: bool) -> float:
     """`large` settles 1,200 where the column does not: 1200 watts, but 1.2 metres."""
+    if SCIENTIFIC.fullmatch(digits):
+        return float(digits.replace(",", "."))
     digits = re.sub(r"[ '’]", "", digits).replace("−", "-")
     marks = re.findall(r"[.,]", digits)
     if _COULD_BE_THOUSANDS.fullmatch(digits.lstrip("+-")):
@@ -78,9 +87,9 @@ def quantity(text: str, units: Units, usual: str, mark: str = "") -> float:
     if isinstance(text, Numeric):
         mark = "."
         usual = unit_in(" ".join(re.findall(r'"(.*?)"', text.shown_as)), units) or usual
-        if "e" in text:
-            return float(text) * units[usual]
-    total, at, plain = 0.0, 0, text.casefold().lstrip("~≈ ")
+    total, at, plain = 0.0, 0, narrow(text).casefold().lstrip("~≈ ")
+    if SCIENTIFIC.fullmatch(plain):
+        return plain_number(plain, mark, False) * units[usual]
     while piece := _PIECE.match(plain, at):
         unit = piece[2] or ("" if at else usual)
         if unit not in units:

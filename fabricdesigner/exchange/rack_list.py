@@ -114,7 +114,7 @@ def _is_remark(listing: Listing, row: list[str]) -> bool:
     filled = [cell for cell in row if cell]
     if len(filled) > 1:
         return False
-    heading = re.match(r"(row|hall|room|notes?)\b|[#*]", filled[0], re.IGNORECASE)
+    heading = re.match(r"(row|hall|room|notes?)\b|[#*]|\W+$", filled[0], re.IGNORECASE)
     return bool(heading) or filled[0].count(" ") > 2 or not listing.text(row, "name")
 
 

@@ -333,3 +333,37 @@ def test_a_slot_column_joins_its_port_and_a_length_may_carry_a_remark(read, tmp_
     design = read(save_table(tmp_path, rows)).design
     assert labels(design) == {("gpu01 1/1", "leaf01 1"), ("gpu01 2/1", "leaf01 2")}
     assert {link.length_mm for link in design.links.values()} == {3000}
+
+
+def test_racks_never_come_to_stand_on_one_another(read, tmp_path):
+    racks = [["Rack", "Height U", "X m", "Y m", "Facing"], ["A01", 48, 1, 1], ["A02", 48, 1.1, 1]]
+    racks += [[name, 48, None, None, "east"] for name in ("B01", "B02")]
+    design, _, notes = read(save_book(tmp_path / "a.xlsx", {"C": [HEADERS, *ROWS], "R": racks}))
+    places = {rack.name: (rack.x_mm, rack.y_mm) for rack in design.racks.values()}
+    assert places == {
+        "A01": (1000, 1000),
+        "A02": (400, 4000),
+        "B01": (1200, 4000),
+        "B02": (2000, 4000),
+    }
+    assert "Would overlap other racks, so moved below them: A02." in notes
+
+
+def test_a_name_is_the_same_however_its_accent_is_spelt_or_coloured(read, tmp_path):
+    rows = [PLAIN, ["gpü01", "ib0", "leaf01", 1], ["gpu\u030801", "ib1", "\x1b[1mleaf01\x1b[0m", 2]]
+    design = read(save_table(tmp_path, rows)).design
+    assert {device.name for device in design.devices.values()} == {"gpü01", "leaf01"}
+
+
+def test_an_endless_name_in_a_dump_is_refused(read, tmp_path):
+    (tmp_path / "a.dot").write_text(f"graph G {{ a:p{'9' * 5000} -- b:p1 }}")
+    with pytest.raises(FabricError, match=r"a\.dot: the name 'p9+…' has over"):
+        read(tmp_path / "a.dot")
+
+
+def test_device_types_named_in_another_alphabet_stay_apart(tmp_path):
+    (tmp_path / "a.yaml").write_text("- model: 机架\n- model: 托盘\n", encoding="utf-8")
+    assert main(["import", str(tmp_path / "a.yaml"), "-o", str(tmp_path / "a.toml")]) == 0
+    assert {"机架", "托盘"} < {
+        one.name for one in read_catalog(tmp_path / "a.toml").devices.values()
+    }

@@ -122,3 +122,17 @@ def test_every_bad_price_is_reported(tmp_path):
         read_price_list(save_table(tmp_path, rows))
     for words in ("row 3: Price 'cheap'", "row 4: 'C' is priced in EUR", "'120%'", "'A' costs '6'"):
         assert words in str(raised.value)
+
+
+@pytest.mark.parametrize("typed", ["35.5", "3.55E+01", "3,55E+01", "３５．５"])
+def test_numbers_may_be_scientific_or_full_width(tmp_path, typed):
+    rows = [["Rack", "Limit K W", "Load W"], ["A", typed, 900]]
+    assert read_rack_list(save_table(tmp_path, rows))[0].limit_w == 35_500
+    assert read_price_list(save_table(tmp_path, [["Part", "Price"], ["A", typed]])).prices == {
+        "A": 35.5
+    }
+
+
+def test_a_currency_that_is_not_known_is_not_taken_for_dollars(tmp_path):
+    with pytest.raises(FabricError, match="row 2: 'Kronen' is not a currency"):
+        read_price_list(save_table(tmp_path, [["Part", "Price", "Currency"], ["A", 5, "Kronen"]]))

@@ -1,4 +1,4 @@
-"""What the fuzzer runs. A target takes any bytes, and may raise only a FabricError.
+"""The targets for our own files. A target takes any bytes, and may raise only a FabricError.
 
 Random bytes are rarely JSON or TOML, so most inputs are read as changes to a sound file.
 """
@@ -67,12 +67,12 @@ def sound_design():
         racks=design.racks | {rack.id: replace(rack, feeds=Feeds(2, 20_000), reserved=(30,))},
         links=design.links | {5: replace(link, length_mm=9000, pin=Pin("mm", 20_000))},
     )
-    design = replace(design, catalog=_in_use(design))
+    design = replace(design, catalog=_inuse(design))
     design = issue(design, analyze(design), Heading("A", "2031-03-14"), {}).design
     return revisions.set_progress(design, ["C000003", "C000004"], "pulled")
 
 
-def _in_use(design):
+def _inuse(design):
     """Parts that the design does not use would only slow each run."""
     known, numbers = design.catalog, {part.number for part in analyze(design).parts}
 
@@ -194,7 +194,7 @@ def _read(reader, tree, write, data, notes):
         return reader(path)
 
 
-def _use(design, data):
+def use(design, data):
     """What was accepted is saved, opened again and solved. Exports are slow, so only some are."""
     try:
         same = loads(dumps(design)) == design
@@ -213,13 +213,13 @@ def design(data, notes):
     for name in ("racks", "devices", "trays", "halls", "links"):
         tree[name] = spelt_out(tuple(getattr(sound, name).values()))
     tree["catalog"] = spelt_out(sound.catalog)
-    return _use(_read(load, tree, msgspec.json.encode, data, notes), data)
+    return use(_read(load, tree, msgspec.json.encode, data, notes), data)
 
 
 def _generated(plan, catalog, data):
     counts = [plan.nodes.count, plan.nodes.grow_to or 0]
     counts += [one.count for one in (plan.storage, plan.service) if one]
-    return _use(generate(plan, catalog), data) if max(counts) <= MOST_NODES else None
+    return use(generate(plan, catalog), data) if max(counts) <= MOST_NODES else None
 
 
 def plan(data, notes):
@@ -236,4 +236,4 @@ def catalog(data, notes):
     return _generated(sound.blueprint, _read(read_catalog, tree, _toml_file, data, notes), data)
 
 
-TARGETS = {"design": design, "blueprint": plan, "catalog": catalog}
+OWN_FILES = {"design": design, "blueprint": plan, "catalog": catalog}

@@ -1,24 +1,38 @@
-"""Fuzz a reader with atheris: `python -m tests.fuzz.run design|blueprint|catalog [SECONDS]`.
+"""Fuzz a reader with atheris: `python -m tests.fuzz.run TARGET [SECONDS]`.
 
 It prints the first input of each kind of failure, and goes on. Exit status 1 if there was any.
 """
 
 import os
 import random
+import re
 import resource
 import signal
 import sys
 import time
 import traceback
+from pathlib import Path
 
 import atheris
 
 # Only the readers guide the search: instrumented, the solver would take most of the time.
-READERS = ("basics.files", "basics.tables", "catalog.checks", "catalog.loading", "storage")
-with atheris.instrument_imports(include=[f"fabricdesigner.{name}" for name in READERS]):
+READERS = re.compile(
+    r"basics\.(files|tables)|catalog\.(checks|loading)|storage\.|model\.integrity"
+    r"|exchange\.(readers|quantities|rack_list|price_list|progress|device_types)"
+)
+ROOT = Path(__file__).parents[2]
+MODULES = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    for path in ROOT.glob("fabricdesigner/**/*.py")
+]
+# atheris includes whole packages, and excludes single modules.
+OTHERS = [name for name in MODULES if not READERS.search(name)]
+with atheris.instrument_imports(include=["fabricdesigner"], exclude=OTHERS):
     from fabricdesigner import FabricError
-    from tests.fuzz.targets import TARGETS, sound_design
+    from tests.fuzz.imports import OTHER_FILES
+    from tests.fuzz.own_files import OWN_FILES, sound_design
 
+TARGETS = OWN_FILES | OTHER_FILES
 PATIENCE_S = 6
 MEMORY = 3 * 2**30
 
@@ -36,7 +50,7 @@ def main(name, seconds="120"):
     signal.signal(signal.SIGVTALRM, hang)
     sound_design()
     kinds, tally, dice = set(), {"refused": 0, "accepted": 0, "failed": 0}, random.Random()
-    end = time.monotonic() + float(seconds)
+    end = time.process_time() + float(seconds)
 
     def attempt(data):
         notes = []
@@ -56,7 +70,7 @@ def main(name, seconds="120"):
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
             sys.stdout.flush()
-        if time.monotonic() > end:
+        if time.process_time() > end:
             print(name, tally, flush=True)
             os._exit(bool(kinds))
 

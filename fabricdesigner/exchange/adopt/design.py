@@ -1,6 +1,5 @@
 """Making a design of what other tools' files say."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from fabricdesigner.basics.words import counted, listed
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.exchange.adopt.excuses import with_waivers
 from fabricdesigner.exchange.adopt.hardware import generic_models, named_models
+from fabricdesigner.exchange.adopt.names import device_names, usable_name
 from fabricdesigner.exchange.adopt.ports import Ports
 from fabricdesigner.exchange.adopt.racks import with_racks
 from fabricdesigner.exchange.adopt.roles import Roles
@@ -20,8 +20,7 @@ from fabricdesigner.exchange.readers.columns import Mapping
 from fabricdesigner.exchange.readers.sources import read_sources
 from fabricdesigner.model.design import TIERS, Design, Device, End, Link, Network, Role
 from fabricdesigner.model.edits.devices import lower_end_first
-from fabricdesigner.model.naming import NAME_LENGTH, unique
-from fabricdesigner.model.survey import Seen, Survey
+from fabricdesigner.model.survey import Survey
 from fabricdesigner.model.tool_ports import NameBook
 
 
@@ -56,7 +55,7 @@ def design_from(survey: Survey, catalog: Catalog) -> Design:
         survey.notes.append(f"With no name, or a factory one: {counted(nameless, 'device')}.")
     ids = {seen: key for key, seen in enumerate(survey.devices, 1)}
     devices: dict[int, Device] = {}
-    for seen, name in _names(survey).items():
+    for seen, name in device_names(survey).items():
         model = models[seen]
         devices[ids[seen]] = (
             Device(
@@ -67,7 +66,7 @@ def design_from(survey: Survey, catalog: Catalog) -> Design:
         )
     used = {model.key: model for model in models.values()}
     design = Design(
-        name=_printable(survey.name),
+        name=usable_name(survey.name),
         catalog=replace(catalog, devices=used, racks={}),
         devices=devices,
         next_id=len(devices) + 1,
@@ -87,25 +86,6 @@ def design_from(survey: Survey, catalog: Catalog) -> Design:
         )
     design = _with_rails(replace(design, links=links), {ids[s]: s.rails for s in survey.devices})
     return with_waivers(with_racks(design, survey, ids, catalog), survey)
-
-
-def _printable(name: str) -> str:
-    return re.sub(r"[\x00-\x1f\ud800-\udfff]", " ", name).strip()[: NAME_LENGTH - 40] or "unnamed"
-
-
-def _names(survey: Survey) -> dict[Seen, str]:
-    """Devices that share a name get their rack, unit or identity after it."""
-    shared = Counter(seen.name for seen in survey.devices)
-    in_rack = Counter((seen.name, seen.rack) for seen in survey.devices)
-    names: dict[Seen, str] = {}
-    taken: set[str] = set()
-    for seen in survey.devices:
-        unit = f"U{seen.unit:g}" if seen.unit and in_rack[seen.name, seen.rack] > 1 else ""
-        place = "-".join(filter(None, (seen.rack, unit))) or seen.identity
-        name = f"{seen.name}@{place}" if shared[seen.name] > 1 and place else seen.name
-        names[seen] = unique(_printable(name), taken)
-        taken.add(names[seen])
-    return names
 
 
 def _with_rails(design: Design, stated: dict[int, tuple[int, ...]]) -> Design:

@@ -10,9 +10,11 @@ from fabricdesigner.basics.words import counted, listed, natural
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.devices import DeviceType, Face
 from fabricdesigner.catalog.racks import RackType
+from fabricdesigner.exchange.adopt.names import usable_name
 from fabricdesigner.model.design import Design, Device, Facing, Mount, Rack
 from fabricdesigner.model.edits.devices import check_mount
-from fabricdesigner.model.positions import possible_mounts, usual_mount
+from fabricdesigner.model.naming import unique
+from fabricdesigner.model.positions import footprint_at, overlapping, possible_mounts, usual_mount
 from fabricdesigner.model.survey import Seen, SeenRack, Survey
 
 _ROW_RACKS, _AISLE_MM = 16, 1200
@@ -25,26 +27,25 @@ def with_racks(design: Design, survey: Survey, ids: dict[Seen, int], catalog: Ca
             held[seen.rack].append(seen)
     racks: dict[int, Rack] = {}
     types: dict[str, RackType] = {}
+    names: set[str] = set()
     devices = dict(design.devices)
     refused: list[str] = []
-    centres = [rack.centre for rack in survey.racks.values() if rack.centre]
-    first_y, lined_up, x_mm = max((y + 3000 for _, y in centres), default=0), 0, 0
+    unstated: set[int] = set()
     for key, name in enumerate(sorted(held, key=natural), design.next_id):
         stated = survey.racks.get(name, SeenRack())
         models = {seen: design.device_type(ids[seen]) for seen in held[name]}
         kind = _rack_type(stated, models, catalog)
         types[kind.key] = kind
-        if not (centre := stated.centre):
-            x_mm = x_mm if lined_up % _ROW_RACKS else 0
-            centre = x_mm + kind.width_mm // 2, first_y + lined_up // _ROW_RACKS * 2 * _AISLE_MM
-            x_mm, lined_up = x_mm + kind.width_mm, lined_up + 1
+        if not stated.centre:
+            unstated.add(key)
         needed_w = kind.power_w + sum(model.budget_w for model in models.values())
         limit_w = stated.limit_w or min(
             max(kind.supply_w, design.floor.rack_limit_w, needed_w), 10**6
         )
         facing = cast(Facing, stated.facing if stated.facing in get_args(Facing) else "north")
+        names.add(own := unique(usable_name(name), names))
         rack = racks[key] = Rack(
-            key, name, kind.key, *centre, limit_w, facing, top_down=stated.top_down
+            key, own, kind.key, *stated.centre or (0, 0), limit_w, facing, top_down=stated.top_down
         )
         alone = Design(catalog=replace(design.catalog, racks={kind.key: kind}), racks={key: rack})
         for seen, model in sorted(models.items(), key=lambda pair: pair[0].unit is None):
@@ -54,11 +55,7 @@ def with_racks(design: Design, survey: Survey, ids: dict[Seen, int], catalog: Ca
                 alone = replace(alone, devices=alone.devices | {device.id: device})
             else:
                 refused.append(f"{seen.name} ({name}{f' U{seen.unit:g}' if seen.unit else ''})")
-    if lined_up:
-        survey.notes.append(
-            f"The files give no floor position for {counted(lined_up, 'rack')}. They stand in rows "
-            "in name order, so routed lengths are guesses until you move them."
-        )
+    racks |= _lined_up(racks, types, unstated, survey.notes)
     if refused:
         survey.notes.append(f"No room where the files put them, so unplaced: {listed(refused)}.")
     return replace(
@@ -70,6 +67,41 @@ def with_racks(design: Design, survey: Survey, ids: dict[Seen, int], catalog: Ca
         devices=devices,
         next_id=design.next_id + len(racks),
     )
+
+
+def _lined_up(
+    racks: dict[int, Rack], types: dict[str, RackType], unstated: set[int], notes: list[str]
+) -> dict[int, Rack]:
+    """Racks with no place of their own, in rows below the rest."""
+    boxes = {
+        rack.name: footprint_at(types[rack.model], rack.x_mm, rack.y_mm, rack.facing)
+        for key, rack in racks.items()
+        if key not in unstated
+    }
+    clashing: dict[str, None] = {}
+    for one, other in overlapping([(box, name) for name, box in boxes.items()]):
+        if one not in clashing:
+            clashing[other] = None
+    loose = [rack for key, rack in racks.items() if key in unstated or rack.name in clashing]
+    if unstated:
+        notes.append(
+            f"The files give no floor position for {counted(len(unstated), 'rack')}. They stand in "
+            "rows in name order, so routed lengths are guesses until you move them."
+        )
+    if clashing:
+        notes.append(f"Would overlap other racks, so moved below them: {listed(list(clashing))}.")
+    deepest = max((types[rack.model].depth_mm for rack in loose), default=0)
+    y_mm = max((box.bottom + 2 * _AISLE_MM for box in boxes.values()), default=0)
+    moved = {}
+    for first in range(0, len(loose), _ROW_RACKS):
+        left = 0
+        for rack in loose[first : first + _ROW_RACKS]:
+            width, facing = types[rack.model].width_mm, rack.facing
+            facing = facing if facing in ("north", "south") else "north"
+            moved[rack.id] = replace(rack, x_mm=left + width // 2, y_mm=y_mm, facing=facing)
+            left += width
+        y_mm += deepest + _AISLE_MM
+    return moved
 
 
 def _rack_type(stated: SeenRack, models: dict[Seen, DeviceType], catalog: Catalog) -> RackType:

@@ -2,9 +2,12 @@
 
 import re
 from collections import defaultdict
+from itertools import chain
 
+from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import counted, listed
 from fabricdesigner.exchange import limits
+from fabricdesigner.model.naming import NAME_LENGTH
 from fabricdesigner.model.survey import Seen, SeenLink, Survey
 from fabricdesigner.model.tool_ports import port_key
 
@@ -80,6 +83,7 @@ class Collector:
 
     def finish(self) -> Survey:
         survey = self.survey
+        _check_names(survey)
         if self._clashes:
             count = counted(len(self._clashes), "link")
             survey.notes.append(f"Left out {count} on ports in use: {listed(self._clashes)}.")
@@ -93,6 +97,16 @@ class Collector:
                     f"{len(alike)} devices are called {alike[0].name} ({places}); they stay apart."
                 )
         return survey
+
+
+def _check_names(survey: Survey) -> None:
+    names = chain(
+        survey.racks,
+        (name for seen in survey.devices for name in (seen.name, seen.rack)),
+        (port for link in survey.links for port in (link.a_port, link.z_port)),
+    )
+    if len(longest := max(names, key=len, default="")) > NAME_LENGTH:
+        raise FabricError(f"the name '{longest[:40]}…' has over {NAME_LENGTH} characters")
 
 
 def place_of(seen: Seen) -> str:

@@ -10,7 +10,7 @@ from fabricdesigner.basics.errors import FabricError, in_file
 from fabricdesigner.basics.files import PathLike, replacing
 from fabricdesigner.basics.tables import convert, read_toml, tidy_key
 from fabricdesigner.basics.words import suggestion
-from fabricdesigner.exchange.grids import Grid
+from fabricdesigner.exchange.grids import Grid, tidy
 from fabricdesigner.exchange.listing import header_choices, header_words
 from fabricdesigner.exchange.quantities import MILLIMETRES
 
@@ -176,7 +176,7 @@ def mapping_of(layout: Layout, grid: Grid) -> Mapping:
 def read_mapping(path: PathLike) -> Mapping:
     with in_file(path):
         raw = convert(read_toml(path), Mapping)
-        columns = {tidy_key(field): name.strip() for field, name in raw.columns.items()}
+        columns = {tidy_key(field): tidy(name) for field, name in raw.columns.items()}
         for field in columns:
             if field not in FIELDS:
                 raise FabricError(f"unknown key; {suggestion(field, FIELDS)}", f"columns.{field}")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from fabricdesigner.basics.errors import FabricError, in_file
 from fabricdesigner.basics.files import PathLike
@@ -56,7 +57,7 @@ def open_source(path: Path) -> tuple[str, str] | list[Grid]:
     """A dump's format and text, or a spreadsheet's grids."""
     if is_workbook(path):
         return read_grids(path, _without_repeats)
-    text = limits.read_source(path)
+    text = normalize("NFC", limits.read_source(path))
     if "\x1b" in text or "\xa0" in text:
         text = _TERMINAL_CODES.sub("", text).replace("\xa0", " ")
     # Banners and progress lines may come first, so the end is looked at too.
@@ -119,9 +120,10 @@ def read_sources(paths: Sequence[PathLike], mapping: Mapping | None = None) -> S
             )
         if not any(used) and path.name:
             collector.survey.notes.append(f"Skipped {path}, which holds no links.")
-    if not collector.survey.links:
-        raise FabricError("holds no links", file=listed([str(path) for path in paths]))
-    survey = collector.finish()
+    with in_file(listed([str(path) for path in paths])):
+        if not collector.survey.links:
+            raise FabricError("holds no links")
+        survey = collector.finish()
     survey.formats = list(dict.fromkeys(formats))
     if survey.name == Survey.name:
         survey.name = Path(paths[0]).stem or survey.name

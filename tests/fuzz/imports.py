@@ -1,0 +1,162 @@
+"""The targets for other tools' files. An input picks a sound file, and changes its words."""
+
+import re
+import struct
+import tempfile
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from fabricdesigner import analyze, read_catalog
+from fabricdesigner.exchange.adopt.design import design_from
+from fabricdesigner.exchange.device_types import import_device_types
+from fabricdesigner.exchange.existing_racks import with_listed_racks
+from fabricdesigner.exchange.formats import WRITERS
+from fabricdesigner.exchange.price_list import read_price_list
+from fabricdesigner.exchange.progress import read_progress
+from fabricdesigner.exchange.rack_list import read_rack_list
+from fabricdesigner.exchange.readers.sources import read_sources
+from fabricdesigner.model.edits.general import empty_design
+from fabricdesigner.studies.verify.verdict import verify
+from tests.exchange.samples import LLDP, SUBNET
+from tests.exchange.saving import save_book
+from tests.fuzz.own_files import FRACTIONS, NUMBERS, TEXTS, use
+from tests.helpers import cluster
+
+WORDS = [
+    *map(str, (*NUMBERS, *FRACTIONS)),
+    *TEXTS,
+    *"\"'[]{}(),;:/+-.#@%$\n\t²٣\x7f",
+    *("nan", "inf", "1e999", "9" * 5000, "null", "\\ud800", "1,2,,3", "1/1+1/2", "3-Jan", "4-1"),
+    *("leaf01", "gpu01", "1/1", "swp1s0", "OSFP1P1", "eth0", "qm9700", "gb200-nvl72", "exit"),
+]
+_WORD = re.compile(r"[\w.]+|[^\w.]")
+_CABLES = """Source rack;Source U;Source device;Source port;Dest device;Dest port;Length;Speed
+A01;U3;gpu01;mlx5_0;leaf01;1/1;2,5 m;400G
+A01;11;gpu02;mlx5_0;leaf01;1/2;10 ft;NDR
+"""
+_DEVICES = """Device;Model;Role;Rack;U;Height U;Face;Network;Plane;Rails
+leaf01;qm9700;leaf;A02;40;1;rear;compute;1;1+2
+gpu01;Acme;node;A01;3;8;front;;;
+"""
+_RACKS = """Rack;Hall;Row;X m;Y m;Height U;Limit kW;Occupied units;Load kW;Facing;Width;Depth
+A01;H1;A;0,6;1,25;48;35;1-4, 40;2,5;south;600;1200
+A02;H1;A;1,8;1,25;42U;17500 W;U1-U2;0;N;800;1200
+B01;H2;B;;;48;35;all;1;east;600;1100
+"""
+_PRICES = """Part;Unit price;Discount %;Currency
+MQM9700-NS2F;25,000.50;5;USD
+MMA4Z00-NS;$1200;12.5%;USD
+"""
+_TICKS = """Cable ID;Leg;Pulled;Plugged;Tested;Initials;Notes
+C000001;1;x;14.3.2031;no;AB;tight
+C000002;1;yes;x;x;CD;spare
+"""
+_DEVICE_TYPE = """manufacturer: Acme
+model: Box
+slug: "acme-box"
+u_height: 4
+weight: 20
+power-ports: [{name: PSU, maximum_draw: 900}]
+interfaces:
+  - {name: "eth0", type: 1000base-t, mgmt_only: true}
+""" + "".join(f'  - {{name: "p{nth}", type: 400gbase-x-osfp}}\n' for nth in range(4))
+_RACK_TYPE = """model: "Tall"
+form_factor: 4-post-cabinet
+u_height: 48
+outer_width: 800
+max_weight: 1000
+"""
+
+
+@cache
+def _plan():
+    design = cluster("dgx-h100", 1, "qm9700")
+    return design, analyze(design)
+
+
+@cache
+def _dumps():
+    texts = [*SUBNET.values(), *LLDP.values()]
+    with tempfile.TemporaryDirectory() as folder:
+        for key in ("dot", "topo", "graphml"):
+            ((name, write),) = WRITERS[key].files.items()
+            write(*_plan(), Path(folder, name))
+            texts.append(Path(folder, name).read_text())
+    return texts
+
+
+def _changed(text, data, notes):
+    """Eight bytes are one change: where, how, and which word goes there."""
+    words = _WORD.findall(text)
+    for start in range(1, min(len(data), 41) - 7, 8):
+        at, which, how, raw = struct.unpack_from("<HHB3s", data, start)
+        places = [nth for nth, word in enumerate(words) if how % 4 == 0 or word.isalnum()]
+        at, choices = places[at % len(places)], words if how < 40 else WORDS
+        new = raw.decode("latin-1") if how > 235 else choices[which % len(choices)]
+        notes.append((words[at][:20], new[:20]))
+        words[at] = words[at] + new if how % 5 == 0 else new
+    return "".join(words)
+
+
+def _cell(text):
+    return float(text) if re.fullmatch(r"-?[0-9]{1,40}(\.[0-9]+)?", text) else text
+
+
+@contextmanager
+def _file(texts, data, notes, name="leaf01.txt", may_be_book=False):
+    pick = sum(data[:1])
+    text = _changed(texts[pick % len(texts)], data, notes)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        if may_be_book and pick > 230 and text.replace("\n", "").isprintable():
+            rows = [[_cell(cell) for cell in line.split(";")] for line in text.split("\n")]
+            save_book(path, {"Data": rows})
+        else:
+            path.write_text(text, encoding="utf-8")
+        yield path
+
+
+def _imported(paths, data):
+    design = use(design_from(read_sources(paths), read_catalog()), data)
+    if sum(data) % 4 == 0:
+        verify(design, read_sources(paths), False)
+    return design
+
+
+def dump(data, notes):
+    with _file(_dumps(), data, notes) as path:
+        return _imported([path], data)
+
+
+def sheet(data, notes):
+    """A cable sheet with its tables of devices and racks, of which one is changed."""
+    tables = [_CABLES, _DEVICES, _RACKS]
+    with _file(tables, data, notes, may_be_book=True) as path:
+        del tables[sum(data[:1]) % len(tables)]
+        for nth, text in enumerate(tables):
+            path.with_name(f"{nth}.csv").write_text(text, encoding="utf-8")
+        return _imported([path.parent], data)
+
+
+def racks(data, notes):
+    with _file([_RACKS], data, notes, may_be_book=True) as path:
+        return use(with_listed_racks(empty_design(read_catalog()), read_rack_list(path)), data)
+
+
+def prices(data, notes):
+    with _file([_PRICES], data, notes, may_be_book=True) as path:
+        return read_price_list(path)
+
+
+def ticks(data, notes):
+    with _file([_TICKS], data, notes, may_be_book=True) as path:
+        return use(read_progress(*_plan(), path).design, data)
+
+
+def types(data, notes):
+    with _file([_DEVICE_TYPE, _RACK_TYPE], data, notes, "a.yaml") as path:
+        return import_device_types([path], path.with_suffix(".toml"))
+
+
+OTHER_FILES = {one.__name__: one for one in (dump, sheet, racks, prices, ticks, types)}
