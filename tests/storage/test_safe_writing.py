@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
+from pypdf import PdfReader
 
 from fabricdesigner import FabricError, load, save
 from fabricdesigner.basics.files import replacing
@@ -87,6 +89,33 @@ def test_a_kill_at_any_moment_leaves_the_old_file_or_the_new(child, tmp_path, wh
     new = [path for path in files if path.read_bytes() != b"old"]
     assert len(files) == len(killed) + 1 and 1 < len(new) < len(files)
     assert all(path.read_bytes() == (tmp_path / path.name).read_bytes() for path in new)
+
+
+# Killed just after the nth file of a set is flushed or takes its place.
+KILLED_IN_A_SET = """
+export(design, folder / "whole")
+for moment in (3, 4, 6):
+    (place := folder / str(moment)).mkdir()
+    for path in (folder / "whole").iterdir():
+        (place / path.name).write_text("old")
+    if not (pid := os.fork()):
+        calls = iter(range(1, 100))
+        def dying(call):
+            return lambda *given: (call(*given), next(calls) == moment and os.kill(os.getpid(), 9))
+        os.fsync, os.replace = dying(os.fsync), dying(os.replace)
+        export(design, place)
+        os._exit(0)
+    assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == -signal.SIGKILL
+"""
+
+
+def test_a_kill_leaves_each_file_of_a_set_whole(child, tmp_path):
+    child(KILLED_IN_A_SET, tmp_path)
+    new = [path for path in tmp_path.glob("[346]/[!.]*") if path.read_bytes() != b"old"]
+    # None is replaced until all three are on the disk.
+    assert sorted(path.parent.name for path in new) == list("4666")
+    for path in new:
+        assert PdfReader(path).pages if path.suffix == ".pdf" else load_workbook(path)["Pull list"]
 
 
 FULL = """
