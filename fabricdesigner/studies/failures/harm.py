@@ -9,6 +9,7 @@ from msgspec import Struct
 from fabricdesigner.analysis.link_table import LinkTable
 from fabricdesigner.analysis.planes import Plane, planes_of
 from fabricdesigner.model.design import Design
+from fabricdesigner.studies.switch_links import switch_links
 
 _FEW = 8  # bundles: failures up to this size recur among twins, so their outcome is remembered
 
@@ -43,14 +44,7 @@ class Assessor:
         self._hosts: dict[int, _Host] = {}
         self._trunks: dict[int, tuple[int, int]] = {}
         self._host_links: dict[int, list[int]] = defaultdict(list)  # by switch
-        for link, a, a_port, z, z_port in zip(
-            table.ids, table.a.device, table.a.port, table.z.device, table.z.port, strict=True
-        ):
-            lower, upper = table.ports[a_port], table.ports[z_port]
-            if not upper.forwards:
-                a, z, lower, upper = z, a, upper, lower
-            if not upper.forwards or z not in self._plane_of:
-                continue
+        for link, a, lower, z in switch_links(table, self._plane_of):
             if not lower.forwards:
                 self._hosts[link] = _Host(a, design.devices[z].network, lower.rail, z)
                 self._host_links[z].append(link)

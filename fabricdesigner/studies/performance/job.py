@@ -10,6 +10,7 @@ from fabricdesigner.analysis.result import Analysis
 from fabricdesigner.model.design import Design
 from fabricdesigner.studies.performance.pools import pools
 from fabricdesigner.studies.performance.spread import Bundle, Ways
+from fabricdesigner.studies.switch_links import switch_links
 
 
 class Port(NamedTuple):
@@ -51,19 +52,11 @@ class Job:
     def _read(self, table: LinkTable, wanted: set[int]) -> None:
         known = Counter(port.gbps for port in table.ports if port.gbps)
         usual = known.most_common(1)[0][0] if known else 0
-        ports, plane_of = table.ports, self._plane_of
-        for link, a, a_port, z, z_port in zip(
-            table.ids, table.a.device, table.a.port, table.z.device, table.z.port, strict=True
-        ):
-            lower, upper = ports[a_port], ports[z_port]
-            if not upper.forwards:
-                a, z, lower, upper = z, a, upper, lower
-            if not upper.forwards or z not in plane_of:
-                continue
+        for link, a, lower, z in switch_links(table, self._plane_of):
             if lower.forwards:
                 self._bundles[min(a, z), max(a, z)].append(link)
             elif lower.rail and a in wanted and usual:
-                self._gbps[a][Port(plane_of[z], lower.rail, z)] += lower.gbps or usual
+                self._gbps[a][Port(self._plane_of[z], lower.rail, z)] += lower.gbps or usual
                 self.node_links[a].append(link)
 
     def _domains(self) -> list[tuple[Domain, list[int]]]:
