@@ -64,7 +64,24 @@ def test_ticks_in_a_returned_workbook_survive_growth_and_a_move(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "mark", ["x", "X", "Yes", "OK", "✔️", "1", "J.K.", "14/3", "JK 2031-03-14", "TRUE", "да", "是"]
+    "mark",
+    [
+        "x",
+        "X",
+        "Yes",
+        "OK",
+        "✔️",
+        "1",
+        "J.K.",
+        "14/3",
+        "JK 2031-03-14",
+        "14 Mar 2031",
+        "Mar-14",
+        "47921",
+        "TRUE",
+        "да",
+        "是",
+    ],
 )
 def test_what_crews_write_for_done(typed, mark):
     returned = typed(f"Row 4 crew\n\nPULLED;cable id \n{mark};c1\n3;\n", encoding="utf-16")

@@ -91,7 +91,7 @@ class _Sheet:
         for at, (made, value) in enumerate(zip(cells, values, strict=True)):
             made.font = looks.font(size, bold)
             side = "right" if at in right else "left"
-            made.alignment = Alignment(side, "top", wrap_text=True, indent=1)
+            made.alignment = Alignment(side, "top", wrap_text=True, indent=int(side == "left"))
             if isinstance(value, float | int):
                 places = len(cell_text(value).partition(".")[2])
                 made.number_format = f"#,##0.{'0' * places}".rstrip(".")

@@ -1,6 +1,7 @@
 """GraphML whose edges name their ports, as ours does."""
 
 import re
+import warnings
 from typing import Any
 
 import networkx as nx
@@ -18,7 +19,8 @@ def read_graphml(text: str, collector: Collector, bad: BadRows) -> None:
     if "<!ENTITY" in text:
         raise FabricError("defines XML entities, which are not read")
     try:
-        graph: Any = nx.parse_graphml(text, force_multigraph=True)
+        with warnings.catch_warnings(action="ignore"):  # about keys that state no type
+            graph: Any = nx.parse_graphml(text, force_multigraph=True)
         for name, facts in graph.nodes(data=True):
             seen = collector.device(str(name))
             for field in ("model", "role", "network", "rack"):
