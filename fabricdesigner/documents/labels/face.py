@@ -15,6 +15,7 @@ LEAST_QR_FACE_MM = (34, 11)
 _LARGEST_MM, _LARGEST_NAME_MM = 5.0, 12.0
 _LEADING, _TIGHT_LEADING = 1.17, 1.05
 _QUIET_MODULES = 2
+_OVERLAP_MM = 0.02  # or rounding can print a white line between two rows, and it will not scan
 _BREAKS = re.compile(r"(?<=[:+ ])")
 
 
@@ -94,5 +95,6 @@ def _qr(text: str, x: float, y: float, side: float) -> Iterator[Rect]:
         for dark, run in groupby(bits):
             length = len(list(run))
             if dark:
-                yield Rect(x + column * module, y + row * module, length * module, module, "text")
+                corner = x + column * module, y + row * module
+                yield Rect(*corner, length * module, module + _OVERLAP_MM, "text")
             column += length
