@@ -61,6 +61,10 @@ class Draft:
             next_id=self._next_id,
         )
 
+    def has_room_for(self, rack: Rack) -> bool:
+        model = self.catalog.racks[rack.model]
+        return not self._in_the_way(footprint_at(model, rack.x_mm, rack.y_mm, rack.facing))
+
     def add_rack(self, like: Rack) -> Rack:
         """At the place of `like`, or else at the first free one further along its row."""
         model = self.catalog.racks[like.model]

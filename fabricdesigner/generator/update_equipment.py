@@ -1,5 +1,7 @@
 """The racks and devices that a changed blueprint adds and removes."""
 
+from itertools import count
+
 from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import FabricError
@@ -70,7 +72,7 @@ class _Racker:
             self.draft.add_device(device, spare)
             return
         if key not in self._racks:
-            self._racks[key] = self.draft.add_rack(planned).id
+            self._racks[key] = self.draft.add_rack(self._sited(planned)).id
         mount = self.draft.find_mount(
             model, [self._racks[key], *self._overflow[-1:]], device.mount.position
         )
@@ -78,6 +80,28 @@ class _Racker:
             self._overflow.append(self.draft.add_rack(replace(planned, slot="")).id)
             mount = self.draft.find_mount(model, self._overflow[-1:])
         self.draft.add_device(device, mount)
+
+    def _sited(self, planned: Rack) -> Rack:
+        """Where the plan's rows have shifted onto racks that stand, it joins those of its kind."""
+        racks, kind = self.draft.racks.values(), planned.slot.rpartition("/")[0]
+        kin = [rack for rack in racks if rack.slot.rpartition("/")[0] == kind]
+        if kin and not self.draft.has_room_for(planned):
+            last = kin[-1]
+            planned = replace(
+                planned, x_mm=last.x_mm, y_mm=last.y_mm, facing=last.facing, row=last.row
+            )
+        taken = {rack.name for rack in racks}
+        if planned.name not in taken:
+            return planned
+        pattern, width = names_of(self._new).rack, self._new.catalog.racks[planned.model].width_mm
+        names = (
+            pattern.format(
+                n=len(taken) + nth, row=planned.row, place=max(planned.x_mm, 0) // width + nth
+            )
+            for nth in count(1)
+        )
+        taken |= {rack.name for rack in self._new.racks.values() if rack.row != planned.row}
+        return replace(planned, name=next(name for name in names if name not in taken))
 
     def add_to_its_rack(self, device: Device, is_new: bool) -> None:
         assert device.mount

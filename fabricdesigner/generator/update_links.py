@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from fabricdesigner.generator.layout import Layout
 from fabricdesigner.generator.update_equipment import Key, keyed
+from fabricdesigner.generator.update_issued import Plan, add_uplinks, revise_uplinks
 from fabricdesigner.generator.wire import wire_hosts
 from fabricdesigner.generator.wiring import PortKey, Wiring
 from fabricdesigner.model.design import Design, End, Link
@@ -42,15 +43,29 @@ def _by_port(design: Design) -> dict[Port, tuple[_Planned, Link]]:
     }
 
 
+def _plan(generated: Design, devices: dict[Key, int]) -> Plan:
+    ids = {one.id: devices[key] for key, one in keyed(generated).items() if key in devices}
+    plan = Plan([], [])
+    for link in (one for one in generated.links.values() if one.z.device in ids):
+        z = replace(link.z, device=ids[link.z.device])
+        if not forwards(generated, link.a):
+            plan.host_ends.append((z, link.gbps))
+        elif link.a.device in ids:
+            plan.uplinks.append(replace(link, a=replace(link.a, device=ids[link.a.device]), z=z))
+    return plan
+
+
 def update_links(
     before: Design, design: Design, old: Design, new: Design, layout: Layout
 ) -> Design:
     """`design` is `before` with the new equipment, less the links of what has gone."""
     was, wanted, actual = _by_port(old), _by_port(new), _by_port(before)
-    links = dict(design.links)
+    links, issued = dict(design.links), bool(before.revisions)
     kept_ids: dict[PortKey, int] = {}
     for port, (plan, link) in actual.items():
         lost = link.id not in links
+        if issued and not lost and forwards(before, link.a):
+            continue
         if lost or (
             port in was and _must_move(before, link, plan, was[port][0], wanted.get(port), layout)
         ):
@@ -68,9 +83,17 @@ def update_links(
             continue
         if not forwards(new, link.a):
             hosts.add(at)
-        elif plan.z[0] in devices:
+        elif plan.z[0] in devices and not issued:
             trunks.append((at, plan))
+    if issued:
+        planned = _plan(new, devices)
+        uplinks = [link for link in links.values() if forwards(design, link.a)]
+        going, lacking = revise_uplinks(uplinks, _plan(old, devices), planned)
+        for link in map(links.pop, going):
+            kept_ids[link.a.device, link.a.cage, link.a.lane] = link.id
     wiring = Wiring(replace(design, links=links), layout.request.catalog, hosts, kept_ids)
+    if issued:
+        add_uplinks(wiring, planned, lacking)
     for at, plan in trunks:
         a, z = End(*at, plan.lanes[0]), End(devices[plan.z[0]], plan.z[1], plan.z[2], plan.lanes[1])
         if not any(
