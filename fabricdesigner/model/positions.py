@@ -20,6 +20,14 @@ class Box(NamedTuple):
     right: int
     bottom: int
 
+    def holds(self, other: "Box") -> bool:
+        return (
+            self.left <= other.left
+            and other.right <= self.right
+            and self.top <= other.top
+            and other.bottom <= self.bottom
+        )
+
     def overlaps(self, other: "Box") -> bool:
         return (
             self.left < other.right

@@ -129,7 +129,9 @@ def test_rows_and_halls_have_power_caps(design):
     housed = room.add_hall(design, Box(-1000, -1000, 20_000, 5000))
     [hall] = housed.halls.values()
     assert "hall-power" in rules(room.put_hall(housed, replace(hall, limit_w=power_w - 1)), "error")
-    assert "outside-hall" in rules(racks.move_racks(housed, {1: (-5000, 0)}), "warning")
+    assert "outside-hall" not in rules(housed)
+    for x_mm in (-5000, -900):  # clear of it, and astride its edge
+        assert "outside-hall" in rules(racks.move_racks(housed, {1: (x_mm, 0)}), "warning")
 
 
 @pytest.mark.parametrize(

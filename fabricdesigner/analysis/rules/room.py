@@ -7,7 +7,7 @@ from fabricdesigner.analysis.rules.facts import Facts
 from fabricdesigner.basics.words import counted, kilowatts, metres
 from fabricdesigner.model.design import Ref
 from fabricdesigner.model.loads import power_caps
-from fabricdesigner.model.positions import hall_of
+from fabricdesigner.model.positions import box_of, footprint, hall_of
 from fabricdesigner.model.routing import barriers
 
 _USUAL_LEVELS = 4
@@ -78,11 +78,13 @@ def shared_power(facts: Facts) -> Iterator[Finding]:
 def racks_outside(facts: Facts) -> Iterator[Finding]:
     design = facts.design
     for rack in design.racks.values() if design.halls else ():
-        if hall_of(design, rack) is None:
+        hall, box = hall_of(design, rack), footprint(design, rack)
+        if hall is None or not box_of(hall).holds(box):
+            where = f"crosses the edge of {hall.name}" if hall else "stands in no hall"
             yield Finding(
                 rule="outside-hall",
                 severity="warning",
-                message=f"Rack {rack.name} stands in no hall.",
-                remedy="Move it into one, or enlarge the hall.",
+                message=f"Rack {rack.name} {where}.",
+                remedy="Move it inside, or enlarge the hall.",
                 refs=(Ref("rack", rack.id),),
             )
