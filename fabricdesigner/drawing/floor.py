@@ -25,6 +25,7 @@ _NAME_BAND_MM = 280
 _OPEN_AISLE_MM = 900  # tinted in front of a row that faces no other
 _WIDEST_AISLE_MM = 3600
 _ROW_BREAK_MM = 2500
+_DETOUR_MM = 3000  # so short a tray, as round a column, also gives way to the names along it
 
 
 def rack_role(design: Design, rack: Rack) -> str | None:
@@ -148,7 +149,10 @@ def tray_plan(design: Design, trays: list[Tray] | None = None) -> list[Shape]:
             whole if along_x else _swapped(whole)
             for whole in (tray_box(tray), tray_box(tray, _SPINE_MM))
         )
-        for left, right in _clear_stretches(box, bands[along_x]):
+        names = bands[along_x]
+        if box.right - box.left < _DETOUR_MM:
+            names = names + [_swapped(band) for band in bands[not along_x]]
+        for left, right in _clear_stretches(box, names):
             outline = box._replace(left=left, right=right)
             middle = spine._replace(left=max(left, spine.left), right=min(right, spine.right))
             shapes.append(_rect(outline if along_x else _swapped(outline))._replace(stroke="tray"))

@@ -205,9 +205,10 @@ class _Page:
                 self.boxes[device] = Rect(*corner, cell - gap, step - gap)
                 self.blocks[device] = block
             x += (across + 0.45) * cell
+        height = max(block.frame.height for block in self.order[-len(groups) :])
         if caption:
-            self.shapes.append(Text(-24, top + lines * step / 2, caption, 24, "text.soft", "end"))
-        return top + lines * step
+            self.shapes.append(Text(-24, top + height / 2, caption, 24, "text.soft", "end"))
+        return top + height
 
 
 def _hang(

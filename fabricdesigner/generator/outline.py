@@ -9,6 +9,7 @@ from fabricdesigner.catalog.loading import shipped_catalog
 from fabricdesigner.generator.layout import lay_out
 from fabricdesigner.model.blueprint import Blueprint
 from fabricdesigner.model.design import TIERS, Design
+from fabricdesigner.model.positions import Box, footprint_at
 
 
 class Outline(NamedTuple):
@@ -17,6 +18,7 @@ class Outline(NamedTuple):
     racks: int
     switches: dict[str, dict[str, int]]  # by network and tier
     steps: dict[str, list[str]]  # by network
+    floor_mm: tuple[int, int]  # along the rows and across them, with room to grow
 
 
 def outline(blueprint: Blueprint, catalog: Catalog) -> Outline:
@@ -33,7 +35,13 @@ def outline(blueprint: Blueprint, catalog: Catalog) -> Outline:
         sum(rack.built for rack in layout.racks),
         {network: {tier: built[network, tier] for tier in TIERS} for network in layout.shapes},
         {network: shape.steps for network, shape in layout.shapes.items()},
+        _extent([footprint_at(r.model, r.x_mm, r.y_mm, r.facing) for r in layout.racks]),
     )
+
+
+def _extent(boxes: list[Box]) -> tuple[int, int]:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return max(rights) - min(lefts), max(bottoms) - min(tops)
 
 
 def sizing_steps(design: Design) -> dict[str, list[str]]:

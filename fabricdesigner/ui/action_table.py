@@ -74,7 +74,9 @@ def action_table(
                 "catalog", "Take the &newer catalog", partial(commands.take_newer_catalog, document)
             ),
         ],
+        "&Room": [],
         "&Study": [],
+        "Revisio&ns": [],
         "E&xport": [
             export("export_set", "&Hand-over set, to a folder…", exporter.export_set, "Ctrl+E"),
             None,
@@ -82,7 +84,6 @@ def action_table(
             export(
                 "pdf", "Floor plan and elevations as &PDF…", partial(exporter.export_file, "pdf")
             ),
-            export("ibsim", "Topology for &ibsim…", partial(exporter.export_file, "ibsim")),
         ],
         "&Help": [
             Command(

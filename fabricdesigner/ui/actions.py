@@ -76,9 +76,7 @@ class Actions:
         if _key(path) not in self._menus:
             above, _, title = path.rpartition("/")
             menu = self._menus[_key(path)] = QMenu(title, self._window)
-            if not above:
-                self._window.menuBar().insertMenu(self._menus["design"].menuAction(), menu)
-            elif before:
+            if before:
                 self.submenu(above).insertMenu(self[before], menu)
             else:
                 self.submenu(above).addMenu(menu)
@@ -123,6 +121,10 @@ class Actions:
             button.setText(self._menus[key].title().replace("&", ""))
             button.setMenu(self._menus[key])
             button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+            # The menu takes the pointer, so the button would never learn that it has left.
+            self._menus[key].aboutToHide.connect(
+                lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+            )
         else:
             button.setDefaultAction(self[key])
             button.setAccessibleName(self.commands[key].text.replace("&", "").rstrip("…"))

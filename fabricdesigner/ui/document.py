@@ -30,6 +30,7 @@ class Document(QObject):
     saved = Signal()
     selected = Signal()
     sought = Signal()  # the selection should be brought into view
+    outgrown = Signal()  # so much has changed that the views should show all again
     solved = Signal()
     refused = Signal(str)
     told = Signal(str)
@@ -42,6 +43,7 @@ class Document(QObject):
         self.history = History(empty_design(catalog))
         self.path: Path | None = None
         self.selection: frozenset[Ref] = frozenset()
+        self._by_kind: dict[str, list[int]] = {}  # every command asks, and 50,000 may be selected
         self.figures: Figures | None = None
         self.failure = ""  # why the design as it stands could not be solved
 
@@ -60,7 +62,7 @@ class Document(QObject):
 
     def load(self, design: Design, path: Path | None = None, saved: bool = True) -> None:
         self.history, self.path, self.figures = History(design, saved), path, None
-        self.selection = frozenset()
+        self._keep(())
         self._announce()
         self.loaded.emit()
         self.solved.emit()
@@ -100,15 +102,26 @@ class Document(QObject):
             self._announce()
 
     def select(self, refs: Iterable[Ref], seek: bool = False) -> None:
-        selection = frozenset(ref for ref in refs if self.design.has(ref))
-        if selection != self.selection:
-            self.selection = selection
+        before = self.selection
+        self._keep(refs)
+        if self.selection != before:
             self.selected.emit()
-        if seek and selection:
+        if seek and self.selection:
             self.sought.emit()
 
     def selected_ids(self, kind: str) -> list[int]:
-        return sorted(ref.id for ref in self.selection if ref.kind == kind)
+        return list(self._by_kind.get(kind, ()))
+
+    def has_selected(self, *kinds: str) -> bool:
+        return any(kind in self._by_kind for kind in kinds)
+
+    def _keep(self, refs: Iterable[Ref]) -> None:
+        """Those of them that the design has become the selection."""
+        self.selection, self._by_kind = frozenset(filter(self.design.has, refs)), {}
+        for kind, key in self.selection:
+            self._by_kind.setdefault(kind, []).append(key)
+        for keys in self._by_kind.values():
+            keys.sort()
 
     def show_figures(self, figures: Figures) -> None:
         self.figures = figures
@@ -120,6 +133,6 @@ class Document(QObject):
 
     def _announce(self) -> None:
         self.failure = ""
-        self.selection = frozenset(ref for ref in self.selection if self.design.has(ref))
+        self._keep(self.selection)
         self.changed.emit()
         self.selected.emit()

@@ -19,7 +19,6 @@ from fabricdesigner.ui.widgets import ProgressStrip
 _FILES = {
     "xlsx": (".xlsx", "Workbook"),
     "pdf": (".pdf", "Drawing set"),
-    "ibsim": (".net", "ibsim topology"),
 }
 _HAND_OVER = ("cables.xlsx", "racks.pdf", "labels.pdf")
 

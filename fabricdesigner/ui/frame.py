@@ -31,8 +31,8 @@ class Frame:
     def add(self, menu: str, *commands: Command | None, before: str = "") -> None:
         """Add a group of commands to a menu; None is a separator.
 
-        `menu` is File, Edit, View, Design, Study, Export or Help, a new title ("&Arrange"), or
-        a submenu ("View/&Colour by"). The group goes last, or ahead of the command `before`.
+        `menu` is a title of the menu bar, as `action_table` lists them, or a submenu
+        ("View/&Colour by"). The group goes last, or ahead of the command `before`.
         A command takes the place of an earlier one with the same key.
         """
         self.actions.add(menu, commands, before)

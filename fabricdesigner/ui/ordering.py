@@ -106,11 +106,11 @@ def _install_selection(frame: Frame) -> None:
         RenameDialog(window, document).open()
 
     def named() -> bool:
-        return any(ref.kind in ("rack", "device") for ref in document.selection)
+        return document.has_selected("rack", "device")
 
     def linked() -> bool:
         kinds = ("rack", "device", "link", "trunk")
-        return bool(document.design.links) and any(ref.kind in kinds for ref in document.selection)
+        return bool(document.design.links) and document.has_selected(*kinds)
 
     frame.add(
         "Edit",

@@ -70,6 +70,7 @@ DARK = Theme(
     inks=inks.DARK,
 )
 
+_SIGNS = ("arrow", "up", "tick")
 _SHEET = Template("""
 QToolBar { background: $window; border: 0; border-bottom: 1px solid $border; padding: 4px 6px;
            spacing: 2px; }
@@ -95,13 +96,24 @@ QLineEdit, QComboBox { background: $panel; border: 1px solid $border; border-rad
 QLineEdit:focus, QComboBox:focus { border-color: $accent; }
 QLineEdit:disabled, QComboBox:disabled { background: $window; color: $muted; }
 QLineEdit[wrong="true"], QComboBox[wrong="true"] { border-color: $error; }
-QCheckBox::indicator { width: 12px; height: 12px; border: 1px solid $muted; border-radius: 3px; }
-QCheckBox::indicator:checked { background: $accent; border-color: $accent; image: url("$tick"); }
+QCheckBox::indicator, QAbstractItemView::indicator {
+    width: 12px; height: 12px; border: 1px solid $muted; border-radius: 3px; }
+QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {
+    background: $accent; border-color: $accent; image: url("$tick"); }
 QCheckBox::indicator:indeterminate { background: $muted; }
 QCheckBox::indicator:disabled { border-color: $border; }
 QCheckBox::indicator:checked:disabled { background: $border; }
 QCheckBox::indicator:focus { border-color: $text; }
+QAbstractSpinBox { background: $panel; border: 1px solid $border; border-radius: 4px;
+                   padding: 2px 4px; min-height: 18px; }
+QAbstractSpinBox:focus { border-color: $accent; }
+QAbstractSpinBox:disabled { background: $window; color: $muted; }
+QAbstractSpinBox QLineEdit { border: 0; padding: 0; background: transparent; }
+QAbstractSpinBox::up-button, QAbstractSpinBox::down-button { border: 0; width: 18px; }
+QAbstractSpinBox::up-arrow { image: url("$up"); width: 9px; height: 9px; }
+QAbstractSpinBox::down-arrow { image: url("$arrow"); width: 9px; height: 9px; }
 QComboBox { combobox-popup: 0; }
+QComboBox QAbstractItemView { border: 1px solid $muted; }
 QComboBox::drop-down { border: 0; width: 20px; }
 QComboBox::down-arrow { image: url("$arrow"); width: 12px; height: 12px; }
 QTableView QLineEdit, QTableView QComboBox { border-radius: 0; padding: 0 4px; }
@@ -173,7 +185,7 @@ def apply(theme: Theme) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     app.setPalette(_palette(theme))
-    signs = {one: bundled.resource("icons", f"{one}.svg").as_posix() for one in ("arrow", "tick")}
+    signs = {one: bundled.resource("icons", f"{one}.svg").as_posix() for one in _SIGNS}
     app.setStyleSheet(_SHEET.substitute(theme._asdict(), **signs))
 
 

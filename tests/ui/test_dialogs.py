@@ -90,7 +90,7 @@ def test_editing_the_blueprint_says_how_many_cables_move_before_it_does(pod):
     pod.type(dialog.form.inputs["nodes.count"], "15", enter=False)
     asked = pod.will_answer("Cancel")
     pod.click(dialog.go)
-    assert "links must move or go" in asked[0]
+    assert asked == ["Removes 1 device and 8 links."]
     assert pod.design is before
 
     pod.will_answer("Update the design")

@@ -134,14 +134,6 @@ def test_no_two_commands_share_a_shortcut(user):
     assert [key for key in keys if keys.count(key) > 1] == []
 
 
-def finished_picture(view):
-    """A view may leave some detail for its next frames."""
-    before, now = None, view.viewport().grab().toImage()
-    while before is None or now != before:
-        before, now = now, view.viewport().grab().toImage()
-    return now
-
-
 def test_the_window_matches_the_design_through_random_steps(pod, catalog, tmp_path):
     """What was kept up step by step must look as it does when built afresh."""
     random, document, path = Random(5), pod.document, tmp_path / "pod.fabric"
@@ -184,6 +176,6 @@ def test_the_window_matches_the_design_through_random_steps(pod, catalog, tmp_pa
         assert replace(pod.design, next_id=0) == replace(past[at], next_id=0)
         assert pod.space.devices.table.rows.rows == list(pod.design.devices)
         pod.view.fitted = False
-        kept_up = finished_picture(pod.view)
+        kept_up = pod.picture()
         pod.view.start_over()
-        assert finished_picture(pod.view) == kept_up
+        assert pod.picture() == kept_up

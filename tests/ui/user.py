@@ -108,6 +108,14 @@ class User:
         assert self.view.viewport().rect().contains(point), f"{at} is out of sight"
         return self.view.viewport(), point
 
+    def picture(self):
+        """What the view shows, once it has painted all that it left for later frames."""
+        port = self.view.viewport()
+        self.qtbot.waitUntil(
+            lambda: bool(port.grab()) and self.view.backdrop.sharp, timeout=PATIENCE_MS
+        )
+        return port.grab().toImage()
+
     def wheel(self, notches, point=None):
         port = self.view.viewport()
         at = QPointF(port.rect().center() if point is None else point)

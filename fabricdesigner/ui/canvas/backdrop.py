@@ -31,8 +31,9 @@ class Backdrop(QObject):
         self._image = QPixmap()
         self._placed: QTransform | None = None  # from the scene to the image; None if spoilt
         self._theme = theme.current()
+        self._last_seen = QTransform()
         self._cost_s = 0.0
-        self._still = QTimer(self, singleShot=True, interval=_STILL_MS)
+        self._still = QTimer(self, singleShot=True)
         self._still.timeout.connect(self.spoil)
 
     @property
@@ -56,9 +57,11 @@ class Backdrop(QObject):
             self._scroll(was, now, whole)
         elif self._cost_s > _QUICK_S and 1 / _MOST_STRETCH < now.m11() / was.m11() < _MOST_STRETCH:
             stretch = was.inverted()[0] * now
-            self._still.start()
+            if now != self._last_seen:
+                self._still.start(_STILL_MS)
         else:
             self._paint_anew(now, whole)
+        self._last_seen = now
         painter.save()
         painter.resetTransform()
         if not stretch.isIdentity():
@@ -72,7 +75,7 @@ class Backdrop(QObject):
         start, self._placed = thread_time(), placed
         self._still.stop()
         if self._paint_part(placed, whole):
-            QTimer.singleShot(0, self, self.spoil)
+            self._still.start(0)
         self._cost_s = thread_time() - start
 
     def _scroll(self, was: QTransform, now: QTransform, whole: QRect) -> None:
@@ -88,7 +91,7 @@ class Backdrop(QObject):
             for strip in (one for one in (beside, above) if not one.isEmpty()):
                 # A pixel more, since on a scaled screen the image moves by a rounded step.
                 self._paint_part(now, strip.adjusted(-1, -1, 1, 1))
-            self._still.start()
+            self._still.start(_STILL_MS)
 
     def _paint_part(self, placed: QTransform, part: QRect) -> bool:
         wider = QRectF(part).adjusted(-_SPILL_PX, -_SPILL_PX, _SPILL_PX, _SPILL_PX)

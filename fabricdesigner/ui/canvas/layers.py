@@ -45,16 +45,18 @@ class Tiles(Layer, Generic[Key]):
         self._detailed: dict[tuple[Key, int], Picture] = {}
         self._last: dict[Key, Picture] = {}
         self._overview: Picture | None = None
-        self._outdated: Picture | None = None  # the last overview, if only its colours are wrong
+        self._outdated: dict[Key, Picture] = {}  # plain pictures whose colours alone are wrong
+        self._recolouring = False  # the overview may hold some of those
 
     def arrange(self, tiles: dict[Key, Tile], afresh: bool = False) -> None:
         kept = {key for key, tile in tiles.items() if self._tiles.get(key) == tile}
         self._last = {key: one for key, one in self._last.items() if key in kept}
         if not len(kept) == len(tiles) == len(self._tiles):
-            self._overview = self._outdated = None
-        elif afresh:
-            self._overview, self._outdated = None, self._overview or self._outdated
-        self._plain = {key: one for key, one in self._plain.items() if key in kept and not afresh}
+            self._overview = None
+        plain = {key: one for key, one in self._plain.items() if key in kept}
+        outdated = {key: one for key, one in self._outdated.items() if key in kept}
+        self._plain, self._outdated = ({}, outdated | plain) if afresh else (plain, outdated)
+        self._recolouring |= afresh
         self._tiles, self._detailed = tiles, {}
         self._edges = [(key, *_edges(tile.box)) for key, tile in tiles.items()]
 
@@ -79,18 +81,23 @@ class Tiles(Layer, Generic[Key]):
             picture.paint(painter, scale, seen)
 
     def _whole(self) -> Picture:
-        if self._overview is None:
-            until = thread_time() + _DRAWING_S
-            for key in self._tiles.keys() - self._plain.keys():
-                self._plainest(key)
-                if self._outdated and thread_time() > until:
-                    self.unfinished = True
-                    return self._outdated
-            self._overview, self._outdated = Picture.joined(map(self._plainest, self._tiles)), None
+        """New colours come in over several frames, and the old ones show until all are ready."""
+        until = thread_time() + _DRAWING_S
+        for key in list(self._outdated):
+            if self._overview is None or thread_time() > until:
+                break
+            self._plainest(key)
+        self.unfinished = bool(self._outdated)
+        if self._overview is None or (self._recolouring and not self.unfinished):
+            self._overview = Picture.joined(
+                self._outdated.get(key) or self._plainest(key) for key in self._tiles
+            )
+        self._recolouring = self.unfinished
         return self._overview
 
     def _plainest(self, key: Key) -> Picture:
         if key not in self._plain:
+            self._outdated.pop(key, None)
             self._plain[key] = self._make(key, 0)
         return self._plain[key]
 

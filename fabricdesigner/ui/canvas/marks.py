@@ -73,7 +73,7 @@ class Markings(QObject):
         self.scheme: Scheme | None = None
         self.picking: Pick | None = None
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self.recolour)
+        self._pause.timeout.connect(self._recolour_in_turns)
         document.loaded.connect(self.dismiss)
         document.solved.connect(self._solved)
 
@@ -105,6 +105,12 @@ class Markings(QObject):
         """Call this when a scheme's own data has changed."""
         if self.scheme:
             self.colour_by(self.scheme.key)
+
+    def _recolour_in_turns(self) -> None:
+        if self.scheme:
+            self._colouring = None
+            if self.colouring:
+                QTimer.singleShot(_PAUSE_MS, self, self.recoloured.emit)
 
     def _solved(self) -> None:
         was, now = self._coloured, self._document.design

@@ -3,7 +3,9 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
+
+import numpy as np
 
 from fabricdesigner.basics.words import number
 from fabricdesigner.catalog.parts import MEDIUM_NAMES
@@ -83,8 +85,10 @@ def by_length(document: Document) -> Colouring:
     if document.figures is None:
         return _UNSOLVED
     columns = document.figures.analysis.links
-    inks = {mm: _step(_LENGTHS_MM, mm) for mm in set(columns.routed_mm)}
-    links = {key: inks[mm] for key, mm in zip(columns.ids, columns.routed_mm, strict=True) if mm}
+    inks = [scale_ink(nth) for nth in range(len(_LENGTHS_MM) + 1)]
+    steps = np.searchsorted(_LENGTHS_MM, columns.routed_mm).tolist()
+    every = zip(columns.ids, map(inks.__getitem__, steps), strict=True)
+    links = dict(compress(every, columns.routed_mm))
     return Colouring(_counted(_steps(_LENGTHS_MM, units.length), links.values()), links)
 
 

@@ -18,7 +18,7 @@ from fabricdesigner.generator.update import update
 from fabricdesigner.model.blueprint import NETWORK_NAMES, Blueprint
 from fabricdesigner.model.edits.revisions import consent_needed
 from fabricdesigner.storage.blueprints import as_toml_table, blueprint_from
-from fabricdesigner.ui import prompts
+from fabricdesigner.ui import prompts, units
 from fabricdesigner.ui.dialogs.blueprint_fields import blueprint_tabs
 from fabricdesigner.ui.dialogs.dialog import Dialog
 from fabricdesigner.ui.dialogs.form import Form
@@ -81,6 +81,8 @@ def _outline_page(counts: Outline) -> Page:
     page.counts(
         (counts.gpus, "GPU"), (counts.nodes, "node"), (switches, "switch"), (counts.racks, "rack")
     )
+    wide, deep = map(units.length, counts.floor_mm)
+    page.note(f"The racks take {wide} × {deep} of floor, without the aisles around them.", "muted")
     for network, tiers in counts.switches.items():
         built = ", ".join(counted(count, tier) for tier, count in tiers.items() if count)
         page.heading(f"{NETWORK_NAMES[network].capitalize()}: {built}")
@@ -143,13 +145,18 @@ class EditBlueprintDialog(BlueprintDialog):
     def carry_out(self) -> bool:
         with waiting():
             change = update(self._document.design, self.blueprint(), self._document.catalog)
-        warnings = [f"{counted(change.moved, 'link')} must move or go."] * bool(change.moved)
-        if issued := consent_needed(self._document.design, change.design):
-            warnings.append(issued)
-        if warnings:
-            question = "\n\n".join((*warnings, sentence(change.summary)))
+        issued = consent_needed(self._document.design, change.design)
+        if issued or change.moved:
+            question = f"{sentence(change.summary)}\n\n{issued}".strip()
             if not prompts.ask(self, "Edit blueprint", question, ["Update the design"]):
                 return False
+        if change.design is self._document.design:
+            self._document.told.emit(change.summary)
+            return True
         self._document.commit("Edit blueprint", change.design)
-        self._document.told.emit(change.summary)
+        self._document.outgrown.emit()
+        moved = (
+            f"{counted(change.moved, 'link')} moved or went" if change.moved else "no link moved"
+        )
+        self._document.told.emit(f"Updated the design; {moved}")
         return True

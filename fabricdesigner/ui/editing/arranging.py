@@ -19,7 +19,7 @@ def install(frame: Frame) -> None:
             document.edit(text.replace("&", ""), lambda d: edit(d, document.selected_ids("rack")))
 
         def enabled() -> bool:
-            return sum(ref.kind == "rack" for ref in document.selection) >= least
+            return len(document.selected_ids("rack")) >= least
 
         return Command(key, text, run, keys, enabled=enabled, context=True)
 

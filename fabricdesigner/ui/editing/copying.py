@@ -28,13 +28,13 @@ def install(frame: Frame) -> None:
     document = frame.document
 
     def offered() -> bool:
-        return not any(ref.kind == "link" for ref in document.selection)
+        return not document.has_selected("link")
 
     def command(
         key: str, text: str, run: Callable[[Frame], None], keys: str, *kinds: str
     ) -> Command:
         def enabled() -> bool:
-            return not kinds or any(ref.kind in kinds for ref in document.selection)
+            return not kinds or document.has_selected(*kinds)
 
         return Command(
             key, text, partial(_or_refuse, frame, run), keys, enabled=enabled, context=offered

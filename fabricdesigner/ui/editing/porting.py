@@ -24,7 +24,7 @@ def install(frame: Frame) -> None:
     document = frame.document
 
     def chosen() -> bool:
-        return any(ref.kind == "device" for ref in document.selection)
+        return document.has_selected("device")
 
     frame.add(
         "Edit",

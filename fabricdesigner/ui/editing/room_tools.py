@@ -38,7 +38,7 @@ def install(frame: Frame) -> None:
 
     area, run = partial(DrawArea, document), partial(DrawTray, document)
     frame.add(
-        "&Room",
+        "Room",
         tool("hall", "Draw a &hall", "Drag from corner to corner", partial(area, "hall"), "H"),
         tool("wall", "Draw &walls", "Drag along each wall", partial(area, "wall")),
         tool("column", "Draw a &column", "Click, or drag out its size", partial(area, "column")),

@@ -5,6 +5,7 @@ from typing import Literal
 
 from PySide6.QtCore import QLineF, QPointF, Qt
 
+from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.model.blueprint import ObstacleKind
 from fabricdesigner.model.design import Design, Hall, Obstacle, Ref
 from fabricdesigner.model.edits import room
@@ -107,9 +108,16 @@ class DrawArea(_RoomGesture):
             bottom if bottom > top else top + least,
         )
         hint = self._show_box(box)
-        self._result = (
-            room.add_hall(design, box) if kind == "hall" else room.add_obstacle(design, kind, box)
-        )
+        if kind == "hall":
+            self._result = room.add_hall(design, box)
+            return hint
+        try:
+            self._result = room.add_obstacle(design, kind, box)
+        except FabricError as error:
+            if not design.blueprint:
+                raise
+            around = f"a new design places its racks round any {kind} listed on its Floor tab"
+            raise FabricError(f"{error}. Or start again: {around}") from None
         return hint
 
 

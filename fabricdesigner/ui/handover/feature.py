@@ -12,6 +12,13 @@ def install(frame: Frame) -> None:
 
         ExportDialog(frame, printing, only).open()
 
+    def for_other_tools() -> None:
+        from fabricdesigner.ui.handover.dialog import ExportDialog
+
+        dialog = ExportDialog(frame, False)
+        dialog.choices.what.setCurrentIndex(dialog.choices.what.findData("netbox"))
+        dialog.open()
+
     export = Command("export_dialog", "&Export with preview…", partial(ask, False), "Ctrl+Shift+E")
     sheets = Command(
         "print_racks",
@@ -22,4 +29,6 @@ def install(frame: Frame) -> None:
     )
     export = export._replace(context=lambda: frame.document.selection)
     frame.add("Export", export, sheets, before="export_set")
+    others = "For &NetBox, Slurm and other tools…"
+    frame.add("Export", Command("export_others", others, for_other_tools))
     frame.add("File", Command("print", "&Print…", partial(ask, True), "Ctrl+P"), before="quit")

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer, Signal
 
 from fabricdesigner.analysis.changes import How, link_changes
+from fabricdesigner.model.ports import end_label
 from fabricdesigner.ui import units
 from fabricdesigner.ui.document import Document, Figures
 from fabricdesigner.ui.panels.cables import Cables, matching_links
@@ -66,9 +67,20 @@ class Changes(Cables):
     def _cable(self, key: int, when: int) -> str:
         if not self._pair or not (result := self._pair[when].analysis.link(key)):
             return ""
-        return (
-            f"{units.length(result.routed_mm)}, {result.part.number if result.part else 'no part'}"
-        )
+        if self._changes[key] == "replugged":
+            was, now = (figures.design.links[key] for figures in self._pair)
+            link = (was, now)[when]
+            moved = [
+                end
+                for end, same in ((link.a, was.a == now.a), (link.z, was.z == now.z))
+                if not same
+            ]
+            if moved:
+                return ", ".join(
+                    end_label(self._pair[when].design, end, link.gbps) for end in moved
+                )
+        part = result.part.number if result.part else "no part"
+        return f"{units.length(result.routed_mm)}, {part}"
 
     def columns(self) -> list[Column[int]]:
         usual = {one.title: one for one in super().columns()}

@@ -12,6 +12,7 @@ from fabricdesigner.model.design import Ref
 from fabricdesigner.ui import theme
 
 _BAR_PX = 78
+_ROOMY_LETTERS = 26  # in a line of large figures; more would touch
 
 
 class Page:
@@ -45,9 +46,12 @@ class Page:
 
     def figures(self, *figures: tuple[str, str]) -> None:
         """Large values over their names, side by side."""
+        size = (
+            16 if len(figures) * max(len(value) for value, _ in figures) <= _ROOMY_LETTERS else 14
+        )
         cells = "".join(
-            f'<td width="{100 // len(figures)}%"><span style="font-size:16px"><b>{escape(value)}'
-            f'</b></span><br><span class="muted">{escape(name)}</span></td>'
+            f'<td width="{100 // len(figures)}%"><span style="font-size:{size}px">'
+            f'<b>{escape(value)}</b></span><br><span class="muted">{escape(name)}</span></td>'
             for value, name in figures
         )
         self._rows.append(

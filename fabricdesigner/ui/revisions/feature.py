@@ -41,12 +41,12 @@ def install(frame: Frame) -> None:
         return bool(document.design.links)
 
     def can_mark() -> bool:
-        return cabled() and any(ref.kind in progress.MARKED for ref in document.selection)
+        return cabled() and document.has_selected(*progress.MARKED)
 
     show_panel = frame.add_panel("revision", "Revision changes", make_panel, "bottom")
     markings(document).add_scheme(Scheme("progress", "Progress", progress.colouring))
     frame.add(
-        "&Revisions",
+        "Revisions",
         Command("issue", "&Issue a revision…", issue, enabled=lambda: document.design.devices),
         Command(
             "changes",

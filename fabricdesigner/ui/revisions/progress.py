@@ -1,5 +1,7 @@
 """The crew's progress: set on a selection, read from a workbook, and shown in colour."""
 
+from collections import Counter
+from itertools import chain, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,18 +35,28 @@ def folder(frame: Frame) -> Path:
 def colouring(document: Document) -> Colouring:
     """A link through panels is as far as the least of its cords and trunks."""
     signed, figures = sign_offs(document.design.progress), document.figures
-    statuses: dict[int, Status] = {}
-    counted_once: dict[str, Status] = {}
-    for link in figures.analysis.links.ids if figures else ():
-        assert figures
-        found = {one: signed.get(one, UNSIGNED).status for one in cables_of(*figures, link)}
-        statuses[link] = min(found.values(), key=STATUSES.index)
-        counted_once |= found
-    cables = list(counted_once.values())
-    return Colouring(
-        [(ink, f"{status.title()} ({cables.count(status):,})") for status, ink in _INKS.items()],
-        links={link: _INKS[status] for link, status in statuses.items()},
-    )
+    links: dict[int, str] = {}
+    counts = Counter[Status]()
+    if figures:
+        design, analysis = figures
+        # Most links have one cable, which is found by its number without naming each.
+        whole = {
+            int(k[1:]): one.status for k, one in signed.items() if k[0] == "C" and "-" not in k
+        }
+        columns = analysis.links
+        inks = {cable: _INKS[status] for cable, status in whole.items()}
+        each = map(inks.get, columns.cable, repeat(_INKS[UNSIGNED.status]))
+        links = dict(zip(columns.ids, each, strict=True))
+        patched = [key for key, one in design.links.items() if one.via] if design.trunks else []
+        pieces: dict[str, Status] = {}
+        for link in patched:
+            found = {one: signed.get(one, UNSIGNED).status for one in cables_of(*figures, link)}
+            links[link] = _INKS[min(found.values(), key=STATUSES.index)]
+            pieces |= found
+        direct = set(columns.cable) - {columns.cable[analysis.rows[link]] for link in patched}
+        counts.update(chain(map(whole.get, direct, repeat(UNSIGNED.status)), pieces.values()))
+    legend = [(ink, f"{status.title()} ({counts[status]:,})") for status, ink in _INKS.items()]
+    return Colouring(legend, links)
 
 
 def mark_selection(document: Document, status: Status) -> None:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import repeat
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from fabricdesigner.catalog.racks import RackType
 from fabricdesigner.drawing import topology as charts
-from fabricdesigner.drawing.shapes import Line, Rect
+from fabricdesigner.drawing.shapes import Ink, Line, Rect
 from fabricdesigner.drawing.topology import Block, Bundle, Group, Topology
 from fabricdesigner.model.design import Design, Link, Ref, cable_label
 from fabricdesigner.ui.canvas.canvas import Canvas
@@ -39,6 +40,7 @@ class TopologyView(Canvas):
         self._blocks = Tiles(self._picture)
         self.layers = [self._crowded, self._sparse, self._frames, self._blocks]
         self._earlier: tuple[Design, Topology] | None = None  # which makes an undo quick
+        self._inks: dict[tuple[int, int], Ink] | None = None
         self._uplinks: charts.Uplinks = {}
         document.loaded.connect(self._uplinks.clear)
         document.selected.connect(self._fade)
@@ -52,6 +54,8 @@ class TopologyView(Canvas):
             self.chart = earlier[1] if earlier and known else charts.layout(design, self._uplinks)
         elif before:
             return
+        if before is None:
+            self._inks = self._bundle_inks()
         for layer, crowded in ((self._crowded, True), (self._sparse, False)):
             layer.picture = Picture(self._lines(crowded), any_order=True)
         self._frames.picture = Picture(self.chart.shapes)
@@ -67,20 +71,31 @@ class TopologyView(Canvas):
 
     def _lines(self, crowded: bool) -> list[Line]:
         bundles = [one for one in self.chart.bundles if one.crowded == crowded]
-        if self.colouring is None or not self.colouring.links:
+        if (inks := self._inks) is None:
             return [one.line for one in bundles]
-        inks = [ink for ink, _ in self.colouring.legend]
-        ranks, coloured = {ink: nth for nth, ink in enumerate(inks)}, self.colouring.links
-        worst: dict[Group, dict[int, int]] = {one.lower: {} for one in bundles}
+        return [one.line._replace(stroke=inks.get(_ends(one), "rule")) for one in bundles]
+
+    def _bundle_inks(self) -> dict[tuple[int, int], Ink] | None:
+        """They outlast an edit, since the colouring does too until the edit is solved."""
+        if self.colouring is None or not self.colouring.links:
+            return None
+        inks = [*(ink for ink, _ in self.colouring.legend), "rule"]
+        ranks = {ink: nth for nth, ink in enumerate(inks[:-1])}
+        coloured, links_of = self.colouring.links.get, self._design.device_links
+        worst: dict[Group, dict[int, int]] = {one.lower: {} for one in self.chart.bundles}
         for lower, found in worst.items():
-            links = (link for key in lower for link in self._design.device_links[key])
-            for upper, ink in {(link.z.device, coloured.get(link.id, "")) for link in links}:
-                found[upper] = max(found.get(upper, -1), ranks.get(ink, -1))
-        inks.append("rule")
-        return [
-            one.line._replace(stroke=inks[max(worst[one.lower].get(key, -1) for key in one.upper)])
-            for one in bundles
-        ]
+            for upper, ink in {
+                (link.z.device, coloured(link.id, ""))
+                for key in lower
+                for link in links_of[key]
+                if link.a.device == key
+            }:
+                if (rank := ranks.get(ink, -1)) > found.get(upper, -1):
+                    found[upper] = rank
+        return {
+            _ends(one): inks[max(map(worst[one.lower].get, one.upper, repeat(-1)))]
+            for one in self.chart.bundles
+        }
 
     def is_closed(self, block: Block, detail: int | None = None) -> bool:
         detail = self._blocks.detail(self.zoom) if detail is None else detail
@@ -95,9 +110,7 @@ class TopologyView(Canvas):
 
     def _fade(self) -> None:
         """Many lines are painted faintly, and fainter still behind those that are marked."""
-        marked = bool(self.markings.highlights) or any(
-            ref.kind in ("device", "link") for ref in self.document.selection
-        )
+        marked = self.markings.highlights or self.document.has_selected("device", "link")
         opacities = (0.1, 0.3) if marked else (0.34, 1)
         if opacities != (self._crowded.opacity, self._sparse.opacity):
             self._crowded.opacity, self._sparse.opacity = opacities
@@ -198,6 +211,10 @@ class TopologyView(Canvas):
         if isinstance(model, RackType):
             return AppendRack(self.document, model)
         return RackAndWire(self.document, model)
+
+
+def _ends(bundle: Bundle) -> tuple[int, int]:
+    return bundle.lower[0], bundle.upper[0]
 
 
 def _line(bundle: Bundle) -> QLineF:
