@@ -127,10 +127,11 @@ def _by_medium(cables: Cables) -> dict[Medium, int]:
     return {medium: counts[medium] for medium in MEDIA if counts[medium]}
 
 
-def _cable_count(cables: Cables) -> int:
-    """A link that has no part yet still needs a cable, and has an ID for it."""
-    later_cords = sum(len(cords) - 1 for cords in cables.cords_by_cable().values())
-    return int(np.count_nonzero(np.bincount(cables.laid.cable))) + later_cords + len(cables.trunks)
+def _cable_count(table: LinkTable, cables: Cables) -> int:
+    """A link that has no part yet still needs a cable, or its cords, and has an ID for each."""
+    own = cables.laid.cable == np.arange(len(table.ids))
+    later_cords = sum(len(table.links[row].via) for row in table.rows_with("via") if own[row])
+    return int(own.sum()) + later_cords + len(cables.trunks)
 
 
 def _totals(facts: Facts, optics_w: dict[int, float]) -> Totals:
@@ -146,7 +147,7 @@ def _totals(facts: Facts, optics_w: dict[int, float]) -> Totals:
             for device, model in devices
         ),
         links=len(design.links),
-        cables=_cable_count(facts.cables),
+        cables=_cable_count(facts.table, facts.cables),
         modules=sum(line.quantity for line in facts.bill if line.kind == "module"),
         power_w=sum(rack.power_w for rack in facts.racks.values()) + round(unracked_w),
         cost_usd=round(sum(line.total_usd or 0 for line in facts.bill), 2),

@@ -10,6 +10,7 @@ from fabricdesigner.catalog.checks import check_entry
 from fabricdesigner.model.design import TIERS, Design, Link, link_label, trunk_label
 from fabricdesigner.model.edits.devices import check_mount
 from fabricdesigner.model.naming import check_names, checked_name
+from fabricdesigner.model.ports import share_a_cage
 from fabricdesigner.model.positions import Box, box_of, footprint, overlapping
 from fabricdesigner.model.revisions import check_revisions
 
@@ -192,11 +193,6 @@ def _check_passages(design: Design) -> None:
                 cause = f"it passes trunk {passage.trunk} at a position that does not exist"
                 raise FabricError(cause, place)
             other = users.setdefault((passage.trunk, passage.position), link)
-            # The legs of a splitter share a cage, and so a position.
-            if not _cages(link) & _cages(other):
+            if not share_a_cage(link, other):
                 where = f"position {passage.position + 1} of {trunk_label(passed)}"
                 raise FabricError(f"{link_label(other.id)} already passes {where}", place)
-
-
-def _cages(link: Link) -> set[tuple[int, str]]:
-    return {(end.device, end.cage) for end in (link.a, link.z)}

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from fabricdesigner.catalog.devices import Cage, Mode
 from fabricdesigner.catalog.entry import Protocol
-from fabricdesigner.model.design import Design, Device, End, Link
+from fabricdesigner.model.design import Design, Device, End, Link, Passage
 from fabricdesigner.model.settings import Layer
 
 
@@ -83,6 +85,17 @@ def cage_links(design: Design, device_id: int) -> dict[str, list[tuple[End, Link
     for ends in used.values():
         ends.sort(key=lambda pair: pair[0].lane)
     return used
+
+
+def share_a_cage(one: Link, other: Link) -> bool:
+    """As the legs of a splitter do, which lets them pass one trunk position."""
+    cages = {(end.device, end.cage) for end in (one.a, one.z)}
+    return any((end.device, end.cage) in cages for end in (other.a, other.z))
+
+
+def turned_round(via: tuple[Passage, ...]) -> tuple[Passage, ...]:
+    """The same trunk positions, from the link's other end."""
+    return tuple(replace(one, backwards=not one.backwards) for one in reversed(via))
 
 
 def lane_mask(lane: int, lanes: int) -> int:

@@ -6,7 +6,11 @@ from fabricdesigner import FabricError, analyze
 from fabricdesigner.analysis.pieces import length_pieces
 from fabricdesigner.analysis.structured import panel_ports, trace_lanes
 from fabricdesigner.generator.patching import patch
+from fabricdesigner.model.design import Pin
 from fabricdesigner.model.edits import racks
+from fabricdesigner.model.edits.links import Spot, pin_links
+from fabricdesigner.model.edits.ports import move_end
+from fabricdesigner.model.edits.swap import swap_model
 from fabricdesigner.model.integrity import check_design
 from fabricdesigner.storage.fabric_file import dumps, loads
 from tests.helpers import cluster, named, without
@@ -108,3 +112,34 @@ def test_links_within_a_rack_are_refused(catalog):
     small = cluster("dgx-h100", 1, "qm9700")
     with pytest.raises(FabricError, match="between two racks"):
         patch(small, catalog, small.links)
+
+
+def splitters(catalog):
+    design = cluster("xe9680", 5, "qm9700", "nodes.per_rack=2", gbps=200)
+    return patch(design, catalog, design.links)
+
+
+def test_a_splitter_s_leg_that_moves_to_another_cage_leaves_the_trunk(catalog):
+    design = splitters(catalog)
+    moving, staying = design.links[1], design.links[2]
+    assert moving.via == staying.via != ()
+    moved = move_end(design, moving, moving.z, Spot(moving.z.device, "32"))
+    assert (moved.links[1].via, moved.links[2]) == ((), staying)
+    assert loads(dumps(moved)) == moved
+    alone = move_end(moved, staying, staying.z, Spot(staying.z.device, "31"))
+    assert alone.links[2].via == staying.via
+
+
+def test_another_model_of_switch_leaves_a_design_that_opens(catalog):
+    design = splitters(catalog)
+    swap = swap_model(design, catalog, [named(design, "leaf01").id], "q3400")
+    assert loads(dumps(swap.design)) == swap.design
+    assert any(link.via for link in swap.kept)
+
+
+def test_cords_that_have_no_part_are_still_counted(design, catalog):
+    chosen = uplinks(design, "leaf01")
+    patched = patch(design, catalog, chosen)
+    broken = analyze(pin_links(patched, chosen, Pin("dac")))
+    assert broken.errors
+    assert broken.totals.cables == analyze(patched).totals.cables

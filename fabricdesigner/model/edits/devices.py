@@ -11,7 +11,7 @@ from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.devices import DeviceType
 from fabricdesigner.model.design import TIERS, Design, Device, Link, Mount, Network, Role
 from fabricdesigner.model.naming import first_free, names_of
-from fabricdesigner.model.ports import forwards
+from fabricdesigner.model.ports import forwards, turned_round
 from fabricdesigner.model.positions import (
     VERTICAL_PLACES,
     blocked_unit,
@@ -148,5 +148,4 @@ def lower_end_first(design: Design, link: Link) -> Link:
     )
     if a <= z:
         return link
-    via = tuple(replace(one, backwards=not one.backwards) for one in reversed(link.via))
-    return replace(link, a=link.z, z=link.a, via=via)
+    return replace(link, a=link.z, z=link.a, via=turned_round(link.via))

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.model.design import Design, End, Link
 from fabricdesigner.model.edits.links import Spot, connect, plan_link
-from fabricdesigner.model.ports import PortBook, cage_links, mode_of
+from fabricdesigner.model.edits.trunks import with_replugged
+from fabricdesigner.model.ports import PortBook, cage_links, mode_of, turned_round
 
 
 def spot_of(end: End) -> Spot:
@@ -78,9 +79,7 @@ def relinked(local: Design, link: Link, a: Spot, z: Spot) -> Link:
         new = plan_link(local, a, z, link.gbps)
     except FabricError:
         new = plan_link(local, a, z)
-    via = link.via
-    if (new.a.device, new.a.cage) != a[:2]:
-        via = tuple(replace(one, backwards=not one.backwards) for one in reversed(via))
+    via = link.via if (new.a.device, new.a.cage) == a[:2] else turned_round(link.via)
     return replace(link, a=new.a, z=new.z, gbps=new.gbps, via=via)
 
 
@@ -109,7 +108,7 @@ def plan_move(design: Design, link: Link, end: End, to: Spot) -> list[Link]:
 def move_end(design: Design, link: Link, end: End, to: Spot) -> Design:
     """Links keep their ids, and so their cables keep theirs."""
     moved = {new.id: new for new in plan_move(design, link, end, to)}
-    return design if moved == {link.id: link} else replace(design, links=design.links | moved)
+    return design if moved == {link.id: link} else with_replugged(design, moved)
 
 
 def connect_ranges(design: Design, starts: Sequence[Spot], ends: Sequence[Spot]) -> Design:

@@ -13,6 +13,7 @@ from fabricdesigner.model.design import Design, Device, End, Link, Mount
 from fabricdesigner.model.edits.devices import check_mount
 from fabricdesigner.model.edits.links import Spot
 from fabricdesigner.model.edits.ports import is_full, only, relinked, spot_of
+from fabricdesigner.model.edits.trunks import with_replugged
 from fabricdesigner.model.ports import cage_links
 from fabricdesigner.model.positions import free_mounts
 
@@ -72,10 +73,11 @@ class _Relinking:
                 if link.id not in self._new:
                     self._place(link, anywhere)
         lost = [(link, self._why[key]) for key, link in self._old.items() if key not in self._new]
-        links = self._after.links | self._new
+        links = dict(self._after.links)
         for link, _ in lost:
             del links[link.id]
-        return Swap(replace(self._after, links=links), list(self._new.values()), lost)
+        design = with_replugged(replace(self._after, links=links), self._new)
+        return Swap(design, [design.links[key] for key in self._new], lost)
 
     def _place(self, link: Link, anywhere: bool) -> None:
         devices = (link.a.device, link.z.device)

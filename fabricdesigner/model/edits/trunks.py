@@ -1,11 +1,14 @@
 """Structured cabling: trunks between panels, and the links that pass them."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from itertools import chain
 
 from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import FabricError
-from fabricdesigner.model.design import Design, Trunk
+from fabricdesigner.model.design import Design, Link, Trunk
+from fabricdesigner.model.ports import share_a_cage
 
 
 def add_trunk(design: Design, family: str, a_panel: int, z_panel: int) -> Design:
@@ -44,6 +47,22 @@ def free_ports(design: Design, panel: int, count: int) -> int | None:
         if first + count > start:
             first = stop
     return first if first + count <= len(design.device_type(panel).cages) else None
+
+
+def with_replugged(design: Design, moved: Mapping[int, Link]) -> Design:
+    """Swap in links whose ends moved. A splitter's leg that left the others now runs directly."""
+    links = design.links | dict(moved)
+    patched = [link for link in moved.values() if link.via]
+    users: dict[tuple[int, int], list[Link]] = defaultdict(list)
+    staying = [one for one in links.values() if one.via and one.id not in moved] if patched else []
+    for link in (*staying, *patched):
+        sharing = [users[passage.trunk, passage.position] for passage in link.via]
+        if link.id in moved and not all(share_a_cage(link, one) for one in chain(*sharing)):
+            links[link.id] = replace(link, via=())
+            continue
+        for others in sharing:
+            others.append(link)
+    return replace(design, links=links)
 
 
 def run_directly(design: Design, link_ids: Collection[int]) -> Design:
