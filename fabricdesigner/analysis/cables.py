@@ -108,11 +108,10 @@ class Cables:
         self, groups: Groups, kinds: Column, answers: list[_Answer]
     ) -> tuple[LinkColumns, Laid]:
         ids, kind = self._table.ids, kinds[groups.of_row]
-        strands = np.array([one for answer in answers for one in answer.strands], np.int64).reshape(
-            -1, 4
-        )
+        strands = column(chain.from_iterable(one for answer in answers for one in answer.strands))
         offset = _offsets(len(answer.strands) for answer in answers)
-        first, part, module_a, module_z = strands[offset[kind] + groups.runs.places()].T
+        at = offset[kind] + groups.runs.places()
+        first, part, module_a, module_z = strands.reshape(-1, 4)[at].T
         cable = groups.runs.order[groups.runs.start[groups.of_row] + first]
         medium = column(MEDIA.index(answer.medium) for answer in answers)[kind]
         routed_mm, route = (np.choose(medium, [by[one] for one in MEDIA]) for by in self._lengths)

@@ -10,7 +10,7 @@ from fabricdesigner.analysis.cables import Cables
 from fabricdesigner.analysis.choices import Choices
 from fabricdesigner.analysis.columns import Column, column, rows_of
 from fabricdesigner.analysis.link_table import LinkTable
-from fabricdesigner.analysis.result import Analysis, LinkColumns, Part
+from fabricdesigner.analysis.result import Analysis, LinkColumns, Part, part_numbers
 from fabricdesigner.analysis.router import Router
 from fabricdesigner.model.design import Design, Link
 
@@ -35,7 +35,7 @@ class Change(NamedTuple):
 def changes(before: Solved, after: Solved) -> list[Change]:
     """Of the links that both have."""
     (old, old_parts), (new, new_parts) = before, after
-    was, now = _numbers(old_parts), _numbers(new_parts)
+    was, now = part_numbers(old_parts), part_numbers(new_parts)
     return [
         Change(
             new.ids[row],
@@ -66,19 +66,16 @@ def link_changes(old: Design, was: Analysis, new: Design, now: Analysis) -> dict
     return found
 
 
-def _numbers(parts: list[Part]) -> list[str]:
-    """The empty name comes last, where the index NONE finds it."""
-    return [*(part.number for part in parts), ""]
-
-
 def _differing(before: Solved, after: Solved) -> Iterable[tuple[int, ...]]:
     """A changed link's old and new row, whether its part differs, and whether a module does."""
     (old, old_parts), (new, new_parts) = before, after
     old_rows = rows = np.arange(len(new.ids))
     if old.ids != new.ids:
         _, old_rows, rows = np.intersect1d(column(old.ids), column(new.ids), True, True)
-    names = {number: at for at, number in enumerate(_numbers(new_parts))}
-    was, now = (column(names.get(n, -1) for n in _numbers(one)) for one in (old_parts, new_parts))
+    names = {number: at for at, number in enumerate(part_numbers(new_parts))}
+    was, now = (
+        column(names.get(n, -1) for n in part_numbers(one)) for one in (old_parts, new_parts)
+    )
     same_parts = np.array_equal(was, now)
 
     def differs(name: str, of_parts: bool = True) -> Column:

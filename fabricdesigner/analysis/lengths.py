@@ -64,7 +64,8 @@ def with_slack(cabling: Cabling, path: int, medium: Medium) -> int:
 
 def all_with_slack(cabling: Cabling, paths: Column, medium: Medium) -> Column:
     extra = np.rint(paths * cabling.slack_fraction).astype(np.int64)
-    return np.maximum(paths + _slack_mm(cabling, medium) + extra, 1)
+    routed: Column = np.maximum(paths + _slack_mm(cabling, medium) + extra, 1)
+    return routed
 
 
 def one_length(

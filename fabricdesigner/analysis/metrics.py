@@ -23,9 +23,8 @@ def _metrics(design: Design, planes: list[Plane], loads: Loads) -> NetworkMetric
     topology = design.networks[planes[0].network].topology
     switches = [switch for plane in planes for switch in plane.switches.values()]
     roles = Counter(str(switch.role) for switch in switches)
-    protocol = Counter(design.catalog.devices[s.model].protocol for s in switches).most_common(1)[
-        0
-    ][0]
+    protocols = Counter(design.catalog.devices[switch.model].protocol for switch in switches)
+    [(protocol, _)] = protocols.most_common(1)
     counter = HopCounter()
     for plane in planes:
         counter.count(plane)

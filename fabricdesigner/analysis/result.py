@@ -45,6 +45,11 @@ class Part(Result, frozen=True):
     marks: tuple[str, ...] = ()  # generic, retired, unverified: to be shown wherever it is
 
 
+def part_numbers(parts: list[Part]) -> list[str]:
+    """The empty one comes last, where the index NONE finds it."""
+    return [*(part.number for part in parts), ""]
+
+
 class Reason(Result, frozen=True):
     """Why a cage group has its parts, or has none."""
 

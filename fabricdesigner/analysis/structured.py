@@ -1,6 +1,5 @@
 """Links that pass patch panels: the lengths of their cords and trunks, and their lanes."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 from fabricdesigner.analysis.lengths import Outlet, one_length, outlet
@@ -61,7 +60,8 @@ def panel_path(
     outlets: list[Outlet | None] = [outlet(design, link.a.device, cage_of(design, link.a))]
     outlets += [outlet(design, *port) for one in link.via for port in panel_ports(design, one)]
     outlets.append(outlet(design, link.z.device, cage_of(design, link.z)))
-    cords = [one_length(router, a, z, families[0].medium) for a, z in list(pairwise(outlets))[::2]]
+    ends = zip(outlets[::2], outlets[1::2], strict=True)
+    cords = [one_length(router, a, z, families[0].medium) for a, z in ends]
     ordered = (trunks[one.trunk].part for one in link.via)
     return PanelPath(
         link.via,

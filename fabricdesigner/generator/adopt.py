@@ -34,4 +34,4 @@ def wire_in(design: Design, catalog: Catalog, device_id: int) -> Design:
     wiring = Wiring(design, catalog, {(device_id, cage, n) for cage in cages for n in range(8)})
     for shape in size_placed(design, catalog, blueprint).values():
         wire_hosts(wiring, shape)
-    return replace(design, links=wiring.links, next_link_id=wiring.next_id, blueprint=blueprint)
+    return replace(wiring.finish(), blueprint=blueprint)

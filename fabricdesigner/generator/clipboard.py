@@ -22,7 +22,8 @@ from fabricdesigner.model.edits.arrange import (
 from fabricdesigner.model.edits.racks import check_floor_space
 from fabricdesigner.model.edits.room import put_hall, put_obstacle
 from fabricdesigner.model.integrity import check_design
-from fabricdesigner.model.positions import Box, box_of, footprint
+from fabricdesigner.model.naming import short_enough
+from fabricdesigner.model.positions import Box, box_of, footprint, is_turned
 from fabricdesigner.model.routing import ends_of
 
 MOST_COPIES = 200
@@ -141,7 +142,7 @@ def paste_beside(design: Design, part: Design, times: int = 1, rows: bool = Fals
     """In the next free places along its row, or with `rows` an aisle behind one another."""
     if not 1 <= times <= MOST_COPIES:
         raise FabricError(f"the number of copies must be between 1 and {MOST_COPIES}")
-    turned = any(rack.facing in ("east", "west") for rack in part.racks.values())
+    turned = any(is_turned(rack.facing) for rack in part.racks.values())
     along_x, box = turned == rows, extent(part)
     gap = _AISLE_MM if rows or not solids(part) else 0
     refs: list[Ref] = []
@@ -218,7 +219,7 @@ def _with_devices(
         next_id=design.next_id + len(ids),
         next_link_id=design.next_link_id + len(links),
         next_trunk_number=design.next_trunk_number + len(trunks),
-        networks=design.networks | (part.networks | design.networks),
+        networks=design.networks | part.networks | design.networks,
         catalog=_catalog(design, part),
         devices=design.devices | devices,
         trunks=design.trunks | trunks,
@@ -261,4 +262,4 @@ class _Names:
             n = self._reached[head, tail] = max(self._reached.get((head, tail), 0), int(digits)) + 1
             name = f"{head}{n:0{len(digits)}}{tail}"
         self._taken.add(name)
-        return name
+        return short_enough(name)

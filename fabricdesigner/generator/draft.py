@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from math import inf
+from operator import or_
 
 from msgspec.structs import replace
 
@@ -11,7 +13,7 @@ from fabricdesigner.catalog.devices import DeviceType
 from fabricdesigner.model.design import Design, Device, Mount, Rack
 from fabricdesigner.model.loads import feeds_of, power_caps
 from fabricdesigner.model.naming import unique
-from fabricdesigner.model.positions import Box, box_of, footprint_at, possible_mounts
+from fabricdesigner.model.positions import Box, box_of, footprint_at, is_turned, possible_mounts
 
 _CELL_MM = 2000
 _MOST_HALF_UNITS = 200
@@ -30,7 +32,8 @@ class Draft:
         self._rack_names: set[str] = set()
         self._device_names = {device.name for device in design.devices.values()}
         self._floor: dict[tuple[int, int], list[Box]] = defaultdict(list)
-        self._taken: dict[int, int] = {}  # see _bits
+        self._holding: dict[int, list[int]] = {}  # the `_bits` of each thing in a rack
+        self._taken: dict[int, int] = {}  # and of them all
         self._spare_w: dict[int, float] = {}
         self._spare_kg: dict[int, float] = {}
         self._caps: dict[int, list[str]] = defaultdict(list)
@@ -70,7 +73,7 @@ class Draft:
         model = self.catalog.racks[like.model]
         x_mm, y_mm = like.x_mm, like.y_mm
         while other := self._in_the_way(box := footprint_at(model, x_mm, y_mm, like.facing)):
-            if like.facing in ("north", "south"):
+            if not is_turned(like.facing):
                 x_mm += other.right - box.left
             else:
                 y_mm += other.bottom - box.top
@@ -134,8 +137,12 @@ class Draft:
         self.devices[device_id] = replace(device, mount=mount)
 
     def _occupy(self, mount: Mount, model: DeviceType, sign: int = 1) -> None:
-        bits, taken = _bits(mount, model), self._taken[mount.rack]
-        self._taken[mount.rack] = taken | bits if sign > 0 else taken & ~bits
+        holding = self._holding[mount.rack]
+        if sign > 0:
+            holding.append(_bits(mount, model))
+        else:
+            holding.remove(_bits(mount, model))  # a device at its back may still hold the unit
+        self._taken[mount.rack] = reduce(or_, holding)
         self._spare_w[mount.rack] -= sign * model.budget_w
         self._spare_kg[mount.rack] -= sign * model.kg
         for cap in self._caps.get(mount.rack, ()):
@@ -160,6 +167,7 @@ class Draft:
         self._rack_names.add(rack.name)
         kept = {*rack.reserved, *rack.occupied}
         self._taken[rack.id] = sum(0b1111 << 4 * (unit - 1) for unit in kept)
+        self._holding[rack.id] = [self._taken[rack.id]]
         feeds_w = (rack.feeds.count - rack.feeds.spare) * rack.feeds.each_w if rack.feeds else inf
         self._spare_w[rack.id] = min(rack.limit_w, feeds_w) - model.power_w - rack.present_w
         self._spare_kg[rack.id] = model.load_kg or inf

@@ -17,7 +17,7 @@ from fabricdesigner.model.design import (
     Slot,
     Tray,
 )
-from fabricdesigner.model.naming import row_letters, slot_name
+from fabricdesigner.model.naming import row_letters, short_enough, slot_name
 from fabricdesigner.model.settings import Floor
 
 _ROLE_ORDER = {role: at for at, role in enumerate(("node", "leaf", "spine", "core", "manager"))}
@@ -60,8 +60,8 @@ def equip(layout: Layout) -> Design:
         if shape.site_uplinks:
             key = len(racks) + len(devices) + 1
             devices[key] = site_device(key, layout.request.only("site").key, shape.network)
-    _check_distinct("rack", [rack.name for rack in racks.values()])
-    _check_distinct("device", [device.name for device in devices.values()])
+    _check_names("rack", [rack.name for rack in racks.values()])
+    _check_names("device", [device.name for device in devices.values()])
     first_tray = len(racks) + len(devices) + 1
     first_obstacle = first_tray + len(layout.trays)
     obstacles = {
@@ -104,17 +104,17 @@ def _device(layout: Layout, key: int, piece: Piece, mount: Mount, rack: Rack) ->
         name = f"{rack.name}-{piece.model.key}{slot.number}"
     else:
         name = slot_name(layout.blueprint.names, slot, shape.plan.planes if shape else 1)
-    rails = shape.leaf_rails(slot.number) if shape and slot.role == "leaf" else ()
+    rails = shape.rails_of(slot) if shape else ()
     role = cast(Role, slot.role)
     return Device(
         key, name, piece.model.key, role, mount, slot.network, slot.plane, rails, slot.number
     )
 
 
-def _check_distinct(what: str, names: list[str]) -> None:
+def _check_names(what: str, names: list[str]) -> None:
     seen: set[str] = set()
     for name in names:
-        if name in seen:
+        if short_enough(name, "names") in seen:
             cause = f"two {what}s would be called '{name}'; give each a pattern of its own"
             raise FabricError(cause, "names")
         seen.add(name)

@@ -23,19 +23,15 @@ def generate(blueprint: Blueprint, catalog: Catalog | None = None) -> Design:
         design = final = build(layout)
         nodes = blueprint.nodes
         if nodes.grow_to and nodes.grow_to > nodes.count:
-            final = build(
-                lay_out(
-                    replace(layout.blueprint, nodes=replace(nodes, count=nodes.grow_to)), catalog
-                )
-            )
+            grown = replace(layout.blueprint, nodes=replace(nodes, count=nodes.grow_to))
+            final = build(lay_out(grown, catalog))
         return with_trays_for(design, final)
 
 
 def build(layout: Layout) -> Design:
-    design = equip(layout)
-    wiring = Wiring(design, layout.request.catalog)
+    wiring = Wiring(equip(layout), layout.request.catalog)
     wire(wiring, layout.shapes)
     for network, what in wiring.unwired:
         cause = f"no free port of a speed that it has is left for {what}; use a larger switch"
         raise FabricError(cause, f"network.{network}.switch")
-    return replace(design, links=wiring.links, next_link_id=wiring.next_id)
+    return wiring.finish()

@@ -23,15 +23,13 @@ class Layout(NamedTuple):
     trays: list[TrayRun]
 
 
-def size_networks(request: Request, per_rack: int, oob_leaves: int = 1) -> dict[str, Shape]:
-    return {
-        network: size_compute(request, per_rack)
-        if network == "compute"
-        else size_oob(request, oob_leaves)
-        if network == "oob"
-        else size_support(request, network)
-        for network in request.blueprint.network.planned()
-    }
+def size_networks(request: Request, per_rack: int) -> dict[str, Shape]:
+    def size(network: str) -> Shape:
+        if network == "compute":
+            return size_compute(request, per_rack)
+        return size_oob(request, 1) if network == "oob" else size_support(request, network)
+
+    return {network: size(network) for network in request.blueprint.network.planned()}
 
 
 def lay_out(blueprint: Blueprint, catalog: Catalog) -> Layout:

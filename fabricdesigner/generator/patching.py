@@ -14,7 +14,7 @@ from fabricdesigner.model.design import Design, Device, Link, Passage
 from fabricdesigner.model.edits.trunks import add_trunk, free_ports, run_directly
 from fabricdesigner.model.naming import first_free
 from fabricdesigner.model.ports import cage_of
-from fabricdesigner.model.routing import centre
+from fabricdesigner.model.positions import centre
 from fabricdesigner.model.trays import distance_mm
 
 _CONNECTOR_LANES = 4

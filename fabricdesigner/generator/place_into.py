@@ -16,6 +16,8 @@ from fabricdesigner.generator.wiring import Wiring
 from fabricdesigner.model.blueprint import Blueprint
 from fabricdesigner.model.design import TIERS, Design, Device
 from fabricdesigner.model.ports import forwards
+from fabricdesigner.model.positions import centre
+from fabricdesigner.model.trays import distance_mm
 
 
 def place_into(design: Design, blueprint: Blueprint, catalog: Catalog) -> Design:
@@ -36,7 +38,7 @@ def place_into(design: Design, blueprint: Blueprint, catalog: Catalog) -> Design
     placed = _Placer(design, layout).place()
     wiring = Wiring(placed, catalog)
     wire(wiring, layout.shapes)
-    return replace(placed, links=wiring.links, next_link_id=wiring.next_id)
+    return wiring.finish()
 
 
 def _for_these_racks(blueprint: Blueprint, design: Design) -> Blueprint:
@@ -116,10 +118,9 @@ class _Placer:
             or list(self._racks.values())
             or self._order
         )
-        x_mm, y_mm = median(racks[key].x_mm for key in at), median(racks[key].y_mm for key in at)
-        return sorted(
-            self._order, key=lambda key: abs(racks[key].x_mm - x_mm) + abs(racks[key].y_mm - y_mm)
-        )
+        xs, ys = zip(*(centre(racks[key]) for key in at), strict=True)
+        middle = median(xs), median(ys)
+        return sorted(self._order, key=lambda key: distance_mm(centre(racks[key]), middle))
 
     def _shortage(self) -> str:
         models = [self._planned.device_type(device.id) for device in self._short]

@@ -28,16 +28,6 @@ from fabricdesigner.model.design import TIERS, Design, Device, Network, Rack, Ro
 from fabricdesigner.model.edits.devices import UNASSIGNED_NAME, with_roles
 from fabricdesigner.model.naming import first_free, slot_name, unique
 
-__all__ = [
-    "Assignment",
-    "Missing",
-    "Proposal",
-    "guess_switches",
-    "missing",
-    "propose",
-    "wire_proposal",
-]
-
 
 class Assignment(NamedTuple):
     network: str
@@ -82,7 +72,7 @@ def propose(design: Design, catalog: Catalog, switches: dict[str, str] | None = 
                 and (switch.model == wanted.key or design.device_type(switch.id).built_in)
             ):
                 roles[switch.id] = Assignment(
-                    slot.network, cast(Role, slot.role), slot.plane, _rails(shape, slot)
+                    slot.network, cast(Role, slot.role), slot.plane, shape.rails_of(slot)
                 )
                 break
     if "oob" in shapes:
@@ -120,17 +110,10 @@ def wire_proposal(
             draft.add_device(
                 site_device(0, next(iter(catalog.of_kind("site"))), shape.network), None
             )
-    equipped = draft.finish()
-    wiring = Wiring(equipped, catalog)
+    wiring = Wiring(draft.finish(), catalog)
     wire(wiring, shapes)
-    wired = replace(
-        equipped, links=wiring.links, next_link_id=wiring.next_id, blueprint=proposal.blueprint
-    )
+    wired = wiring.finish()
     return design if wired == design else wired
-
-
-def _rails(shape: Shape, slot: Slot) -> tuple[int, ...]:
-    return shape.leaf_rails(slot.number) if slot.role == "leaf" else ()
 
 
 def _assign(
@@ -174,7 +157,7 @@ def _numbered(design: Design, roles: dict[int, Assignment], shapes: dict[str, Sh
         taken.add(slot)
         device = replace(device, number=slot.number)
         if shape and device.role == "leaf" and not device.rails and slot.number <= shape.leaves:
-            device = replace(device, rails=_rails(shape, slot))
+            device = replace(device, rails=shape.rails_of(slot))
         if shape and design.blueprint and device.name in unnamed:
             name = unique(slot_name(design.blueprint.names, slot, shape.plan.planes), names)
             names.add(name)
@@ -213,7 +196,7 @@ def _free_slot(device: Device, shape: Shape | None, taken: set[Slot]) -> Slot:
             if (
                 slot not in taken
                 and slot.plane == device.plane
-                and _rails(shape, slot) == device.rails
+                and shape.rails_of(slot) == device.rails
             ):
                 return slot
     return next(slot for n in count(1) if (slot := device.slot._replace(number=n)) not in taken)
@@ -262,7 +245,7 @@ def _add_switch(draft: Draft, blueprint: Blueprint, shape: Shape, slot: Slot) ->
             None,
             slot.network,
             slot.plane,
-            _rails(shape, slot),
+            shape.rails_of(slot),
             slot.number,
         ),
         mount,

@@ -83,6 +83,9 @@ class Shape:
         first = (number - 1) % self.unit_leaves * each
         return tuple(range(first + 1, first + each + 1))
 
+    def rails_of(self, slot: Slot) -> tuple[int, ...]:
+        return self.leaf_rails(slot.number) if slot.role == "leaf" else ()
+
     def place_of(self, node_number: int) -> int:
         """A node's place among the units, from 0, stepping over the managers' places."""
         before = self.manager_unit * self.unit_nodes - self.reserved

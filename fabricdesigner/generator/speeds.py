@@ -29,6 +29,11 @@ def ports_of(cages: Iterable[Cage], mode: Mode) -> list[Port]:
     return [(cage, lane) for cage in cages if cage.offers(mode) for lane in mode.first_lanes]
 
 
+def ports_running(cages: Iterable[Cage], mode: Mode) -> list[Port]:
+    """`ports_of`, where not all the cages may have the mode."""
+    return ports_of((cage for cage in cages if mode in cage.bank.modes), mode)
+
+
 def down_cages(switch: DeviceType) -> list[Cage]:
     return switch.cages_for("fabric")
 

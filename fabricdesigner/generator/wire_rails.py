@@ -122,8 +122,7 @@ class _Plane:
 
     def _down_ports(self, key: str, pairing: Pairing) -> list[Port]:
         cages = speeds.down_cages(self.models[key])[: self.shape.down_cages]
-        offered = [cage for cage in cages if pairing.z in cage.bank.modes]
-        return speeds.ports_of(offered, pairing.z)
+        return speeds.ports_running(cages, pairing.z)
 
     def _anywhere(
         self, host: Device, rail: int, port: Port, pairing: Pairing, full: set[int]

@@ -11,6 +11,8 @@ from fabricdesigner.generator.shape import Shape
 from fabricdesigner.generator.size_support import host_cages
 from fabricdesigner.generator.wiring import Wiring
 from fabricdesigner.model.design import Device
+from fabricdesigner.model.positions import centre
+from fabricdesigner.model.trays import distance_mm
 
 _HOST_ORDER = {"node": 0, "storage": 1, "service": 2, "manager": 3}
 _NEAR_LEAVES = 8
@@ -53,8 +55,7 @@ class _Network:
         for leaf in leaves:
             if (leaf.id, pairing) not in self._untried:
                 cages = speeds.down_cages(self.models[leaf.model])[: self.shape.host_cages]
-                offered = [one for one in cages if pairing.z in one.bank.modes]
-                self._untried[leaf.id, pairing] = iter(speeds.ports_of(offered, pairing.z))
+                self._untried[leaf.id, pairing] = iter(speeds.ports_running(cages, pairing.z))
             for port in self._untried[leaf.id, pairing]:
                 if self.wiring.link(host.id, (cage, 0), leaf.id, port, pairing):
                     return True
@@ -65,12 +66,9 @@ class _Network:
         sides = min(self.shape.unit_leaves, len(self.leaves)) or 1
         for host in self._hosts():
             for nth, (cage, pairing) in enumerate(self.ports(host.model)):
-                wanted = pairing and self.wiring.wants(host, cage, 0, pairing)
-                if (
-                    pairing
-                    and wanted
-                    and not self._link(host, cage, pairing, self.leaves[nth % sides :: sides])
-                ):
+                if not pairing or not self.wiring.wants(host, cage, 0, pairing):
+                    continue
+                if not self._link(host, cage, pairing, self.leaves[nth % sides :: sides]):
                     self.wiring.give_up(self.shape.network, host, cage)
 
     def wire_by_distance(self) -> None:
@@ -80,14 +78,13 @@ class _Network:
         for host in self._hosts():
             if host.mount:
                 by_rack.setdefault(host.mount.rack, []).append(host)
-        spots = [(racks[leaf.mount.rack], leaf) for leaf in self.leaves if leaf.mount]
+        spots = [(centre(racks[leaf.mount.rack]), leaf) for leaf in self.leaves if leaf.mount]
 
         def nearest(rack_id: int, count: int) -> list[tuple[int, int, Device]]:
-            x_mm, y_mm = racks[rack_id].x_mm, racks[rack_id].y_mm
-            gaps = [
-                (abs(at.x_mm - x_mm) + abs(at.y_mm - y_mm), leaf.id, leaf) for at, leaf in spots
-            ]
-            return heapq.nsmallest(count, gaps)
+            here = centre(racks[rack_id])
+            return heapq.nsmallest(
+                count, [(distance_mm(here, at), one.id, one) for at, one in spots]
+            )
 
         near = {rack_id: nearest(rack_id, _NEAR_LEAVES) for rack_id in by_rack}
         for rack_id in sorted(by_rack, key=lambda rack_id: [gap for gap, *_ in near[rack_id][:1]]):

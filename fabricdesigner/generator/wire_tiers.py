@@ -9,6 +9,7 @@ from fabricdesigner.catalog.devices import Cage, DeviceType, Mode
 from fabricdesigner.catalog.speeds import Pairing
 from fabricdesigner.generator import speeds
 from fabricdesigner.generator.shape import Shape
+from fabricdesigner.generator.speeds import ports_running
 from fabricdesigner.generator.wiring import Wiring
 from fabricdesigner.model.design import Device, End
 
@@ -106,14 +107,13 @@ class _Layer:
         self.wiring, self.shape, self.pairing, self.bundle = wiring, shape, pairing, bundle
         models = wiring.design.catalog.devices
 
-        def ports(cages: list[Cage], mode: Mode) -> list[speeds.Port]:
-            return speeds.ports_of([cage for cage in cages if mode in cage.bank.modes], mode)
-
         def uplink_cages(model: DeviceType) -> list[Cage]:
             return speeds.own_uplink_cages(model) or speeds.down_cages(model)[down_cages:]
 
-        self.up_ports = cache(lambda key: ports(uplink_cages(models[key]), pairing.a))
-        self.down_ports = cache(lambda key: ports(speeds.down_cages(models[key]), pairing.z))
+        self.up_ports = cache(lambda key: ports_running(uplink_cages(models[key]), pairing.a))
+        self.down_ports = cache(
+            lambda key: ports_running(speeds.down_cages(models[key]), pairing.z)
+        )
 
     def join(self, lowers: Ranked, uppers: Ranked) -> None:
         wiring, pairing, size = self.wiring, self.pairing, self.bundle

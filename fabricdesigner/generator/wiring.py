@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import count, repeat
 
+from msgspec.structs import replace
+
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.devices import Cage
 from fabricdesigner.catalog.speeds import Pairing
@@ -54,6 +56,9 @@ class Wiring:
             self._book.take(link.a, link.gbps)
             self._book.take(link.z, link.gbps)
         return self._book
+
+    def finish(self) -> Design:
+        return replace(self.design, links=self.links, next_link_id=self.next_id)
 
     def numbered(self, network: str, plane: int, role: str) -> dict[int, Device]:
         """Devices by their number, lowest first."""

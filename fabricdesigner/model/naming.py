@@ -1,7 +1,7 @@
 """Names for things that are added."""
 
 from collections.abc import Collection
-from itertools import count
+from itertools import chain, count
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.patterns import check_pattern
@@ -26,12 +26,19 @@ def check_names(names: Names) -> None:
         checked_name(pattern, place)
 
 
+def short_enough(name: str, place: str = "") -> str:
+    """A name that is made from another can outgrow what a file may hold."""
+    if len(name) > NAME_LENGTH:
+        cause = f"a name can be at most {NAME_LENGTH} characters long"
+        raise FabricError(f"{cause}, and '{name[:20]}…' has {len(name):,}", place)
+    return name
+
+
 def checked_name(name: str, place: str = "") -> str:
     name = name.strip()
     if not name:
         raise FabricError("a name cannot be empty", place)
-    if len(name) > NAME_LENGTH:
-        raise FabricError(f"a name can be at most {NAME_LENGTH} characters long", place)
+    short_enough(name, place)
     if min(name) < " " or any(
         "\ud800" <= letter <= "\udfff" for letter in name if not name.isascii()
     ):
@@ -58,10 +65,9 @@ def row_letters(row: int) -> str:
 def first_free(pattern: str, taken: Collection[str]) -> str:
     """The pattern's first name that is not taken."""
     names = (pattern.format(n=n, place=n, row="A", network="compute", plane=1) for n in count(1))
-    return next(name for name in names if name not in taken)
+    return short_enough(next(name for name in names if name not in taken))
 
 
 def unique(name: str, taken: Collection[str]) -> str:
-    if name not in taken:
-        return name
-    return next(other for n in count(2) if (other := f"{name}-{n}") not in taken)
+    names = chain([name], (f"{name}-{n}" for n in count(2)))
+    return short_enough(next(one for one in names if one not in taken))

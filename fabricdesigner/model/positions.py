@@ -54,13 +54,27 @@ def box_of(area: Hall | Obstacle) -> Box:
 
 
 def hall_of(design: Design, rack: Rack) -> Hall | None:
-    centre = Box(rack.x_mm, rack.y_mm, rack.x_mm + 1, rack.y_mm + 1)
-    return next((hall for hall in design.halls.values() if box_of(hall).overlaps(centre)), None)
+    spot = Box(rack.x_mm, rack.y_mm, rack.x_mm + 1, rack.y_mm + 1)
+    return next((hall for hall in design.halls.values() if box_of(hall).overlaps(spot)), None)
+
+
+def centre(rack: Rack) -> tuple[int, int]:
+    return rack.x_mm, rack.y_mm
+
+
+def is_turned(facing: Facing) -> bool:
+    """Whether a row of such racks runs along y."""
+    return facing in ("east", "west")
+
+
+def place_in_line(rack: Rack) -> tuple[int, int]:
+    """Where its row's line lies, and how far along that it stands."""
+    return (rack.x_mm, rack.y_mm) if is_turned(rack.facing) else (rack.y_mm, rack.x_mm)
 
 
 def footprint_at(model: RackType, x_mm: int, y_mm: int, facing: Facing) -> Box:
     wide, deep = model.width_mm, model.depth_mm
-    if facing in ("east", "west"):
+    if is_turned(facing):
         wide, deep = deep, wide
     left, top = x_mm - wide // 2, y_mm - deep // 2
     return Box(left, top, left + wide, top + deep)

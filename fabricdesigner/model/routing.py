@@ -5,7 +5,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from fabricdesigner.model.design import Design, Rack, Tray
-from fabricdesigner.model.positions import Box, box_of, footprint
+from fabricdesigner.model.positions import Box, box_of, centre, footprint, place_in_line
 from fabricdesigner.model.trays import Point, distance_mm
 
 _BAYED_GAP_MM = 20
@@ -38,10 +38,6 @@ class Route(Struct, frozen=True, kw_only=True, array_like=True, gc=False):
         return tuple(dict.fromkeys(run.tray for run in self.runs))
 
 
-def centre(rack: Rack) -> Point:
-    return rack.x_mm, rack.y_mm
-
-
 def ends_of(tray: Tray) -> tuple[Point, Point]:
     """The lesser end first."""
     one, other = (tray.x1_mm, tray.y1_mm), (tray.x2_mm, tray.y2_mm)
@@ -60,10 +56,7 @@ def bays(design: Design) -> dict[int, int]:
     """For each bayed rack, the first rack of the unbroken line that it stands in."""
 
     def place(rack: Rack) -> tuple[str, int, int]:
-        turned = rack.facing in ("east", "west")
-        return (
-            (rack.facing, rack.x_mm, rack.y_mm) if turned else (rack.facing, rack.y_mm, rack.x_mm)
-        )
+        return rack.facing, *place_in_line(rack)
 
     racks = sorted((rack for rack in design.racks.values() if rack.bayed), key=place)
     first = {rack.id: rack.id for rack in racks}

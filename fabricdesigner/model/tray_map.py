@@ -5,7 +5,8 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from fabricdesigner.model.design import Design, Tray
-from fabricdesigner.model.routing import Route, Run, centre
+from fabricdesigner.model.positions import centre
+from fabricdesigner.model.routing import Route, Run
 from fabricdesigner.model.tray_graph import TrayGraph
 from fabricdesigner.model.trays import Point, distance_mm
 

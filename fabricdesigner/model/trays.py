@@ -3,6 +3,7 @@
 from itertools import count, groupby
 
 from fabricdesigner.model.design import Design, Rack, Tray
+from fabricdesigner.model.positions import centre, is_turned, place_in_line
 
 Point = tuple[int, int]
 
@@ -70,7 +71,7 @@ def _unserved(design: Design, trays: list[Tray]) -> list[Rack]:
             along_x.setdefault(tray.y1_mm, []).append(tray)
 
     def served(rack: Rack, by: list[Tray]) -> bool:
-        return bool(by) and nearest_tray(by, (rack.x_mm, rack.y_mm))[0] <= DROP_REACH_MM
+        return bool(by) and nearest_tray(by, centre(rack))[0] <= DROP_REACH_MM
 
     # Nearly every rack stands right under its row's tray, so that one is tried first.
     return [
@@ -84,14 +85,13 @@ def _rows(racks: list[Rack]) -> list[tuple[Point, Point]]:
     """The two ends of each line of racks that stand side by side."""
 
     def place(rack: Rack) -> tuple[bool, int, int]:
-        turned = rack.facing in ("east", "west")
-        return (True, rack.x_mm, rack.y_mm) if turned else (False, rack.y_mm, rack.x_mm)
+        return is_turned(rack.facing), *place_in_line(rack)
 
     rows: list[tuple[Point, Point]] = []
     for _, line in groupby(sorted(racks, key=place), key=lambda rack: place(rack)[:2]):
         first = True
         for rack in line:
-            at = (rack.x_mm, rack.y_mm)
+            at = centre(rack)
             if first or distance_mm(rows[-1][1], at) > _ROW_GAP_MM:
                 rows.append((at, at))
             rows[-1] = (rows[-1][0], at)

@@ -3,6 +3,7 @@ import pytest
 from fabricdesigner import FabricError, analyze
 from fabricdesigner.generator.clipboard import cut_out, paste_at, paste_beside, paste_into
 from fabricdesigner.model.design import Ref
+from fabricdesigner.model.edits.general import rename
 from fabricdesigner.model.edits.room import add_hall, add_obstacle, add_tray
 from fabricdesigner.model.integrity import check_design
 from fabricdesigner.model.positions import Box
@@ -42,3 +43,12 @@ def test_parts_of_the_room_are_copied_but_never_onto_a_rack():
     assert [tray.y1_mm for tray in pasted.trays.values()] == [2000, 14_000]
     with pytest.raises(FabricError, match="stands there"):
         paste_at(bench.design, part, 20_000, 0)
+
+
+def test_a_name_that_would_outgrow_the_file_is_refused():
+    design = cluster("dgx-h100", 1, "qm9700")
+    design = rename(design, Ref("rack", 1), "x" * 200)
+    with pytest.raises(FabricError, match="at most 200 characters long, and 'xxx"):
+        paste_beside(design, cut_out(design, [Ref("rack", 1)]).design)
+    with pytest.raises(FabricError, match="names: a name can be at most 200"):
+        cluster("dgx-h100", 1, "qm9700", 'names.node="' + "x" * 194 + '{n:09}"')

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from fabricdesigner import FabricError, analyze
+from fabricdesigner.generator.infer import guess_switches
 from fabricdesigner.generator.propose import (
     Assignment,
-    guess_switches,
     missing,
     propose,
     wire_proposal,

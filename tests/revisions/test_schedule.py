@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from fabricdesigner import FabricError, analyze
-from fabricdesigner.analysis.schedule import cable_counts, link_rows, pull_list
+from fabricdesigner.analysis.schedule import link_rows, pull_list
 from fabricdesigner.model.design import Passage
 from fabricdesigner.model.edits import racks, trunks
 from fabricdesigner.model.ports import link_network, link_rail, port_name
@@ -104,7 +104,6 @@ def test_cords_and_trunks_join_up_and_match_the_bill():
         assert link.id in trunk.links
     billed = {line.part: line.quantity for line in analysis.bill if line.kind == "cable"}
     assert Counter(leg.part.number for leg in rows.values()) == billed
-    assert {analysis.parts[at].number: n for at, n in cable_counts(analysis).items()} == billed
 
 
 def test_a_cord_between_panels():

@@ -19,18 +19,19 @@ def nics(facts: Facts) -> Iterator[Finding]:
     devices = list(design.devices.values())
     rail_of = column(port.rail for port in table.ports)
     rails = np.concatenate([rail_of[table.a.ports], rail_of[table.z.ports]])
-    nics = np.flatnonzero(rails)
+    at_nic = np.flatnonzero(rails)
     near, far = (
-        np.concatenate(pair)[nics] for pair in permutations((table.a.owners, table.z.owners))
+        np.concatenate(pair)[at_nic] for pair in permutations((table.a.owners, table.z.owners))
     )
-    rail = rails[nics]
+    rail = rails[at_nic]
     pairs = distinct(far, rail)
     wrong = [
         devices[at].network not in ("", "compute") or on not in (devices[at].rails or (on,))
         for at, on in rows_of(far[pairs.first], rail[pairs.first])
     ]
     for at in np.flatnonzero(np.array(wrong, bool)[pairs.number]).tolist():
-        yield _misplaced(facts, int(nics[at]) % len(table.ids), int(rail[at]), devices[far[at]].id)
+        row = int(at_nic[at]) % len(table.ids)
+        yield _misplaced(facts, row, int(rail[at]), devices[far[at]].id)
     if "compute" in design.networks or not design.networks:
         yield from _uncabled(facts, near, rail, column(device.plane for device in devices)[far])
 

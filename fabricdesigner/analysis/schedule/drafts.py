@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fabricdesigner.analysis.result import Analysis, Segment
+from fabricdesigner.analysis.result import NONE, Analysis, Segment
 from fabricdesigner.analysis.schedule.places import Places
 from fabricdesigner.analysis.structured import panel_ports
 from fabricdesigner.model.cable_ids import cord_series
@@ -101,7 +101,7 @@ def _cords(design: Design, whole: Draft, link: Link, cords: tuple[Segment, ...])
     ports = [port for passage in link.via for port in panel_ports(design, passage)]
     plugs = [leg.a, *(Plug(panel, cage.name, cage.name) for panel, cage in ports), leg.z]
     count = len(link.via) + 1
-    for nth, cord in enumerate(cords or [Segment(whole.part, 0, -1)] * count):
+    for nth, cord in enumerate(cords or [Segment(whole.part, 0, NONE)] * count):
         a, z = plugs[2 * nth : 2 * nth + 2]
         piece = replace(leg, a=a, z=z, routed_mm=max(cord.routed_mm, 0), route=cord.route)
         yield Draft(cord_series(nth, count), whole.number, cord.part, [piece])

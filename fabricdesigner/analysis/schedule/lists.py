@@ -1,6 +1,5 @@
 """The rows of links and of modules."""
 
-from collections import Counter
 from functools import cache
 
 from fabricdesigner.analysis.result import NONE, Analysis
@@ -45,12 +44,3 @@ def module_rows(design: Design, analysis: Analysis) -> list[ModuleRow]:
         rows.values(),
         key=lambda row: (order(row.place.rack), -(row.place.unit or 0), order(row.place.cage)),
     )
-
-
-def cable_counts(analysis: Analysis) -> Counter[int]:
-    """How many cables there are of each of `analysis.parts`, with patch cords and trunks."""
-    columns = analysis.links
-    whole = dict(zip(columns.cable, columns.part, strict=True))
-    cords = {columns.cable[analysis.rows[key]]: cords for key, cords in analysis.cords.items()}
-    further = [cord.part for pieces in cords.values() for cord in pieces[1:]]
-    return Counter([*whole.values(), *further, *(one.part for one in analysis.trunks.values())])

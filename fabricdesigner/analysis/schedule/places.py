@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.analysis.result import Analysis, part_numbers
 from fabricdesigner.analysis.schedule.rows import Place
 from fabricdesigner.model.design import Design, Device, End, Link
 from fabricdesigner.model.ports import forwards, port_name
@@ -57,7 +57,7 @@ class Places:
     def __init__(self, design: Design, analysis: Analysis) -> None:
         self._design = design
         self._ports: dict[tuple[object, ...], _Port] = {}
-        self.numbers = [*(part.number for part in analysis.parts), ""]  # NONE finds the last
+        self.numbers = part_numbers(analysis.parts)
         self.stands: dict[int, Stand] = {}
         alike: dict[tuple[object, ...], _Sockets] = {}
         for key, device in design.devices.items():

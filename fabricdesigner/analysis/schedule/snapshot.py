@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fabricdesigner.analysis.result import Analysis
+from fabricdesigner.analysis.result import Analysis, part_numbers
 from fabricdesigner.analysis.schedule.pulling import BUNDLE_CABLES, pull_list
 from fabricdesigner.analysis.schedule.rows import Leg, Progress
 from fabricdesigner.basics.memory import collector_paused
@@ -61,7 +61,7 @@ def _leg(leg: Leg) -> LegRow:
 
 def _links(design: Design, analysis: Analysis) -> Iterator[HeldRow]:
     columns = analysis.links
-    numbers = [*(part.number for part in analysis.parts), ""]
+    numbers = part_numbers(analysis.parts)
     trays = [*(route.trays for route in analysis.routes), ()]
     for row, key in enumerate(columns.ids):
         a, z = design.links[key].a, design.links[key].z

@@ -12,7 +12,7 @@ from fabricdesigner.catalog.devices import Cage, Mode
 from fabricdesigner.catalog.entry import PROTOCOL_NAMES, Protocol
 from fabricdesigner.catalog.parts import MEDIA
 from fabricdesigner.catalog.speeds import Pairing, pairings
-from fabricdesigner.model.design import Design, End, Link, Pin, Role
+from fabricdesigner.model.design import FLOOR_REACH_MM, Design, End, Link, Pin, Role
 from fabricdesigner.model.edits.devices import lower_end_first, set_role
 from fabricdesigner.model.ports import PortBook, cage_links, cage_of, end_label, forwards, mode_of
 
@@ -60,8 +60,7 @@ def plan_link(design: Design, one: Spot, other: Spot, gbps: int | None = None) -
 
 def set_link_length(design: Design, link_id: int, length_mm: int | None) -> Design:
     """State a link's length in place of its route; None returns to the route."""
-    if length_mm is not None and not 0 < length_mm <= 100_000_000:
-        raise FabricError("a length must be above 0 and at most 100 km")
+    _check_length(length_mm)
     link = replace(design.links[link_id], length_mm=length_mm)
     if link == design.links[link_id]:
         return design
@@ -77,8 +76,7 @@ def pin_links(design: Design, link_ids: Collection[int], pin: Pin | None) -> Des
                 f"there is no part '{pin.part}'; {suggestion(pin.part, known.values())}"
             )
         pin = replace(pin, part=known[pin.part.strip().casefold()])
-    if pin and pin.length_mm is not None and not 0 < pin.length_mm <= 100_000_000:
-        raise FabricError("a length must be above 0 and at most 100 km")
+    _check_length(pin.length_mm if pin else None)
     pin = None if pin == Pin() else pin
     changing = [design.links[key] for key in link_ids if design.links[key].pin != pin]
     changed = {link.id: replace(link, pin=pin) for link in changing}
@@ -91,6 +89,11 @@ def pinnable(catalog: Catalog) -> list[str]:
     for family in (*catalog.assemblies.values(), *catalog.fibres.values()):
         names += [family.key, *(stock.part for stock in family.stock)]
     return names
+
+
+def _check_length(length_mm: int | None) -> None:
+    if length_mm is not None and not 0 < length_mm <= FLOOR_REACH_MM:
+        raise FabricError(f"a length must be above 0 and at most {FLOOR_REACH_MM // 1_000_000} km")
 
 
 def _label(design: Design, spot: Spot) -> str:

@@ -13,8 +13,7 @@ from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.generator.draft import Draft
 from fabricdesigner.model.design import Design, Mount, Rack
 from fabricdesigner.model.edits.racks import move_racks, turn_rack
-from fabricdesigner.model.positions import footprint, hall_of
-from fabricdesigner.model.routing import centre
+from fabricdesigner.model.positions import centre, footprint, hall_of
 from fabricdesigner.model.trays import DROP_REACH_MM, distance_mm, nearest_tray
 from fabricdesigner.studies.optimize.freedom import can_roll, network_racks
 

@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import counted, listed, natural
+from fabricdesigner.generator.infer import guess_switches
 from fabricdesigner.generator.propose import (
     Assignment,
     Proposal,
-    guess_switches,
     missing,
     propose,
     wire_proposal,
