@@ -1,6 +1,6 @@
 """Hosts to the leaves of the storage, in-band and out-of-band networks."""
 
-import heapq
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -12,7 +12,7 @@ from fabricdesigner.generator.size_support import host_cages
 from fabricdesigner.generator.wiring import Wiring
 from fabricdesigner.model.design import Device
 from fabricdesigner.model.positions import centre
-from fabricdesigner.model.trays import distance_mm
+from fabricdesigner.model.trays import Point, distance_mm
 
 _HOST_ORDER = {"node": 0, "storage": 1, "service": 2, "manager": 3}
 _NEAR_LEAVES = 8
@@ -64,11 +64,16 @@ class _Network:
     def wire_in_order(self) -> None:
         """A host's ports go to the two sides in turn, and each side fills leaf by leaf."""
         sides = min(self.shape.unit_leaves, len(self.leaves)) or 1
+        # By side and speed; a leaf leaves its queue once it has no such port.
+        queues = cache(lambda side, _: deque(self.leaves[side::sides]))
         for host in self._hosts():
             for nth, (cage, pairing) in enumerate(self.ports(host.model)):
                 if not pairing or not self.wiring.wants(host, cage, 0, pairing):
                     continue
-                if not self._link(host, cage, pairing, self.leaves[nth % sides :: sides]):
+                queue = queues(nth % sides, pairing)
+                while queue and not self._link(host, cage, pairing, [queue[0]]):
+                    queue.popleft()
+                if not queue:
                     self.wiring.give_up(self.shape.network, host, cage)
 
     def wire_by_distance(self) -> None:
@@ -78,13 +83,21 @@ class _Network:
         for host in self._hosts():
             if host.mount:
                 by_rack.setdefault(host.mount.rack, []).append(host)
-        spots = [(centre(racks[leaf.mount.rack]), leaf) for leaf in self.leaves if leaf.mount]
+        lines: dict[int, list[tuple[Point, Device]]] = defaultdict(list)  # by y
+        for leaf in self.leaves:
+            if leaf.mount:
+                at = centre(racks[leaf.mount.rack])
+                lines[at[1]].append((at, leaf))
 
         def nearest(rack_id: int, count: int) -> list[tuple[int, int, Device]]:
             here = centre(racks[rack_id])
-            return heapq.nsmallest(
-                count, [(distance_mm(here, at), one.id, one) for at, one in spots]
-            )
+            found: list[tuple[int, int, Device]] = []
+            for across_mm, y_mm in sorted((abs(y_mm - here[1]), y_mm) for y_mm in lines):
+                if len(found) == count and across_mm > found[-1][0]:
+                    break
+                found += [(distance_mm(here, at), leaf.id, leaf) for at, leaf in lines[y_mm]]
+                found = sorted(found)[:count]
+            return found
 
         near = {rack_id: nearest(rack_id, _NEAR_LEAVES) for rack_id in by_rack}
         for rack_id in sorted(by_rack, key=lambda rack_id: [gap for gap, *_ in near[rack_id][:1]]):
@@ -95,6 +108,9 @@ class _Network:
                     if not pairing or not self.wiring.wants(host, cage, 0, pairing):
                         continue
                     if not self._link(host, cage, pairing, leaves) and not self._link(
-                        host, cage, pairing, (leaf for *_, leaf in nearest(rack_id, len(spots)))
+                        host,
+                        cage,
+                        pairing,
+                        (leaf for *_, leaf in nearest(rack_id, len(self.leaves))),
                     ):
                         self.wiring.give_up("oob", host, cage)

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from heapq import heappop, heappush
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, combinations, count, pairwise
 from typing import NamedTuple
 
 from fabricdesigner.model.design import Design, Tray
@@ -32,6 +32,31 @@ class Crossing(NamedTuple):
     runs: tuple[Run, ...]
     turns: list[Point]  # where it changes piece, from leaving the first to entering the last
     levels: int  # of the tallest stack on the way
+
+
+class Search:
+    """Dijkstra's, which goes only as far from its source as it is asked to.
+
+    A grid of trays is full of equally short ways. Which one is taken shows in a saved design's
+    pull list, so it is fixed here, as the first found, and not left to a library's next release.
+    """
+
+    def __init__(self, edges: list[dict[int, int]], source: int) -> None:
+        self._edges, self._found = edges, count(1)
+        self._reach = [_UNREACHED] * len(edges)
+        self._reach[source] = 0
+        self._waiting = [(0, 0, source)]
+        self.onward = [source] * len(edges)  # each junction's next on its way to the source
+
+    def to(self, target: int) -> int:
+        reach, waiting = self._reach, self._waiting
+        while waiting and waiting[0][0] < reach[target]:
+            here_mm, _, at = heappop(waiting)
+            for other, length_mm in self._edges[at].items():
+                if here_mm + length_mm < reach[other]:
+                    reach[other], self.onward[other] = here_mm + length_mm, at
+                    heappush(waiting, (reach[other], next(self._found), other))
+        return reach[target]
 
 
 class TrayGraph:
@@ -65,7 +90,7 @@ class TrayGraph:
             self._edges[a][z] = self._edges[z][a] = length_mm
             if duct:
                 self._ducts[a, z] = self._ducts[z, a] = duct
-        self._searches: dict[int, tuple[list[int], list[int]]] = {}
+        self._searches: dict[int, Search] = {}
         self._crossings: dict[tuple[int, int], Crossing] = {}
         self._parts: dict[int, int] = {}
 
@@ -111,23 +136,24 @@ class TrayGraph:
     def part(self, piece: int) -> int:
         """Equal for pieces that are connected."""
         if piece not in self._parts:
-            reached = zip(self._junctions, self.distances(self._first[piece]), strict=True)
-            self._parts |= {other: piece for (other, _), mm in reached if mm < _UNREACHED}
+            search = self.search(self._first[piece])
+            others = enumerate(self._first[:-1])
+            self._parts |= {other: piece for other, at in others if search.to(at) < _UNREACHED}
         return self._parts[piece]
 
-    def distances(self, source: int) -> list[int]:
+    def search(self, source: int) -> Search:
         if source not in self._searches:
-            self._searches[source] = _search(self._edges, source)
-        return self._searches[source][0]
+            self._searches[source] = Search(self._edges, source)
+        return self._searches[source]
 
     def crossing(self, start: int, source: int) -> Crossing:
-        """From a junction to one on another piece, whose `distances` have been asked for."""
+        """From a junction to one on another piece, whose search has reached it."""
         if (start, source) not in self._crossings:
             self._crossings[start, source] = self._cross(start, source)
         return self._crossings[start, source]
 
     def _cross(self, at: int, source: int) -> Crossing:
-        onward, junctions = self._searches[source][1], self._junctions
+        onward, junctions = self._searches[source].onward, self._junctions
         runs: list[Run] = []
         turns: list[Point] = []
         piece = junctions[at][0]
@@ -145,24 +171,6 @@ class TrayGraph:
             turns += (left, entered)
             levels = max(levels, self.pieces[piece].tray.levels)
         return Crossing(tuple(runs), turns, levels)
-
-
-def _search(edges: list[dict[int, int]], source: int) -> tuple[list[int], list[int]]:
-    """Dijkstra: each junction's distance from the source, and the next junction on its way there.
-
-    A grid of trays is full of equally short ways. Which one is taken shows in a saved design's
-    pull list, so it is fixed here, as the first found, and not left to a library's next release.
-    """
-    reach, onward = [_UNREACHED] * len(edges), [source] * len(edges)
-    reach[source] = found = 0
-    waiting = [(0, found, source)]
-    while waiting:
-        here_mm, _, at = heappop(waiting)
-        for other, length_mm in edges[at].items():
-            if here_mm + length_mm < reach[other]:
-                reach[other], onward[other], found = here_mm + length_mm, at, found + 1
-                heappush(waiting, (reach[other], found, other))
-    return reach, onward
 
 
 def _open_pieces(design: Design, tray: Tray, closed: Collection[Run]) -> Iterator[Piece]:

@@ -49,9 +49,9 @@ class TrayMap:
             return distance_mm(start.point, end.point), 0, 0
         ways = []
         for last, last_mm in end.exits:
-            reach = self._graph.distances(last)
+            search = self._graph.search(last)
             for first, first_mm in start.exits:
-                ways.append((first_mm + reach[first] + last_mm, last, first))
+                ways.append((first_mm + search.to(first) + last_mm, last, first))
         return min(ways)
 
     def _route(self, start: _Drop, end: _Drop, along_mm: int, last: int, first: int) -> Route:

@@ -1,7 +1,9 @@
 """Lengths along the trays, against sums worked out here."""
 
-from itertools import pairwise
+import random
+from itertools import pairwise, permutations
 
+import networkx as nx
 import pytest
 from msgspec.structs import replace
 
@@ -10,6 +12,8 @@ from fabricdesigner.analysis.pieces import length_pieces
 from fabricdesigner.model.design import Held, Mount, Ref
 from fabricdesigner.model.edits import devices, general, racks, room
 from fabricdesigner.model.positions import Box
+from fabricdesigner.model.tray_map import TrayMap
+from fabricdesigner.model.trays import distance_mm
 from tests.helpers import Bench, cluster, rules
 
 # From a port in U48 of a 2,258 mm rack: to the side, up to the top, and up to a tray at 2.8 m.
@@ -98,6 +102,23 @@ def test_a_cross_aisle_tray_is_the_only_way_between_rows():
     bench.tray((9000, 0), (9000, 2400), height_mm=3100)
     assert bench.routed == 2 * OUT + 9000 + 300 + 2400 + 300 + 8200 + FIBRE_SLACK
     assert bench.result(bench.first).route.points == ((0, 0), (9000, 0), (9000, 2400), (800, 2400))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_route_is_as_short_as_networkx_finds_on_a_grid_with_gaps(seed):
+    dice, bench, grid = random.Random(seed), Room(), nx.grid_2d_graph(5, 5)
+    grid.remove_edges_from(dice.sample(sorted(grid.edges), 14))
+    for (x1, y1), (x2, y2) in grid.edges:
+        bench.tray((2000 * x1, 9000 + 2000 * y1), (2000 * x2, 9000 + 2000 * y2))
+    standing = {(x, y): bench.rack(2000 * x, 9000 + 2000 * y) for x, y in grid}
+    tray_map = TrayMap(bench.design, list(bench.design.trays.values()))
+    steps = dict(nx.all_pairs_shortest_path_length(grid))
+    for one, other in dice.sample(list(permutations(standing, 2)), 200):
+        route = tray_map.route(standing[one], standing[other])
+        assert (route and route.along_mm / 2000) == steps[one].get(other)
+        if route:
+            assert sum(distance_mm(run.start, run.end) for run in route.runs) == route.along_mm
+            assert sum(distance_mm(*leg) for leg in pairwise(route.points)) == route.along_mm
 
 
 def test_a_column_forces_a_detour_and_a_keep_out_area_does_not():
