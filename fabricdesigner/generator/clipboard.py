@@ -13,17 +13,16 @@ from fabricdesigner.generator.draft import Draft
 from fabricdesigner.model.design import Design, Link, Mount, Ref
 from fabricdesigner.model.edits.arrange import (
     FLOOR_KINDS,
-    around,
     ids_of,
     shift,
     shifted_box,
     with_box,
 )
-from fabricdesigner.model.edits.racks import check_floor_space
+from fabricdesigner.model.edits.racks import check_placed
 from fabricdesigner.model.edits.room import put_hall, put_obstacle
 from fabricdesigner.model.integrity import check_design
 from fabricdesigner.model.naming import short_enough
-from fabricdesigner.model.positions import Box, box_of, footprint, is_turned
+from fabricdesigner.model.positions import Box, around, box_of, footprint, is_turned
 from fabricdesigner.model.routing import ends_of
 
 MOST_COPIES = 200
@@ -105,8 +104,6 @@ def paste_at(design: Design, part: Design, dx: int, dy: int) -> Pasted:
     ids = _new_ids(
         design, part.racks, part.devices, part.trunks, part.trays, part.obstacles, part.halls
     )
-    for rack in part.racks.values():
-        check_floor_space(design, shifted_box(footprint(part, rack), dx, dy))
     names = _Names(rack.name for rack in design.racks.values())
     racks = {
         ids[key]: replace(
@@ -119,7 +116,9 @@ def paste_at(design: Design, part: Design, dx: int, dy: int) -> Pasted:
         for key, one in part.devices.items()
         if one.mount
     }
-    design = _with_devices(replace(design, racks=design.racks | racks), part, ids, mounts)
+    design = replace(design, racks=design.racks | racks)
+    check_placed(design, racks.values())
+    design = _with_devices(design, part, ids, mounts)
     for key, obstacle in part.obstacles.items():
         box = shifted_box(box_of(obstacle), dx, dy)
         design = put_obstacle(design, with_box(replace(obstacle, id=ids[key]), box))

@@ -1,6 +1,6 @@
 """Where things are: on the floor, in a rack, and on which face."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from fabricdesigner.catalog.devices import UNIT_MM, Cage, DeviceType, Face
@@ -35,6 +35,11 @@ class Box(NamedTuple):
             and self.top < other.bottom
             and other.top < self.bottom
         )
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def overlapping(things: list[tuple[Box, str]]) -> Iterator[tuple[str, str]]:

@@ -5,9 +5,8 @@ from typing import Literal, TypeVar
 
 from msgspec.structs import replace
 
-from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.model.design import Design, Facing, Hall, Obstacle, Ref, Tray
-from fabricdesigner.model.edits.racks import check_floor_space, move_racks
+from fabricdesigner.model.edits.racks import move_racks, put_racks
 from fabricdesigner.model.edits.room import put_hall, put_obstacle, put_trays
 from fabricdesigner.model.positions import Box, box_of, footprint
 from fabricdesigner.model.trays import DROP_REACH_MM, Point, distance_mm, nearest_point
@@ -26,11 +25,6 @@ _CLOCKWISE: dict[Facing, Facing] = {
 
 def ids_of(refs: Iterable[Ref], kind: str) -> list[int]:
     return sorted(ref.id for ref in refs if ref.kind == kind)
-
-
-def around(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def shifted_box(box: Box, dx: int, dy: int) -> Box:
@@ -123,20 +117,16 @@ def shifted_trays(design: Design, ids: Collection[int], dx: int, dy: int) -> dic
 def quarter_turn(design: Design, rack_ids: Collection[int]) -> Design:
     """Clockwise about their common middle, so that a row stays a row."""
     racks = [design.racks[key] for key in rack_ids]
-    for rack in (rack for rack in racks if rack.existing):
-        raise FabricError(f"rack {rack.name} is already installed, and cannot move")
     x, y = (
         sum(along) // len(racks) for along in zip(*((r.x_mm, r.y_mm) for r in racks), strict=True)
     )
-    turned = {
-        rack.id: replace(
+    turned = [
+        replace(
             rack, x_mm=x - (rack.y_mm - y), y_mm=y + rack.x_mm - x, facing=_CLOCKWISE[rack.facing]
         )
         for rack in racks
-    }
-    for rack in turned.values():
-        check_floor_space(design, footprint(design, rack), turned)
-    return replace(design, racks=design.racks | turned)
+    ]
+    return put_racks(design, turned)
 
 
 def align(design: Design, rack_ids: Collection[int], edge: Edge) -> Design:

@@ -9,15 +9,42 @@ from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.model.design import FLOOR_REACH_MM, Design, Device, Facing, Feeds, Mount, Rack
 from fabricdesigner.model.edits.devices import role_for
 from fabricdesigner.model.naming import first_free, names_of, unique
-from fabricdesigner.model.positions import Box, blocked_unit, box_of, footprint, footprint_at
+from fabricdesigner.model.positions import (
+    Box,
+    around,
+    blocked_unit,
+    box_of,
+    footprint,
+    footprint_at,
+    overlapping,
+)
 
 
 def check_floor_space(design: Design, box: Box, ignoring: Collection[int] = ()) -> None:
-    if max(map(abs, box)) > FLOOR_REACH_MM:
-        raise FabricError(f"the floor ends {FLOOR_REACH_MM // 1_000_000} km from its origin")
     for other in design.racks.values():
         if other.id not in ignoring and box.overlaps(footprint(design, other)):
             raise FabricError(f"rack {other.name} already stands there")
+    _check_open_floor(design, box)
+
+
+def check_placed(design: Design, placed: Collection[Rack]) -> None:
+    """`check_floor_space` for any number of racks at once, in the design that now holds them."""
+    if not placed:
+        return
+    names, own = {rack.name for rack in placed}, [footprint(design, rack) for rack in placed]
+    whole = around(own)
+    boxes = ((footprint(design, rack), rack.name) for rack in design.racks.values())
+    near = [one for one in boxes if whole.overlaps(one[0])]
+    for one, other in overlapping(near):
+        if one in names or other in names:
+            raise FabricError(f"rack {other if one in names else one} already stands there")
+    for box in own:
+        _check_open_floor(design, box)
+
+
+def _check_open_floor(design: Design, box: Box) -> None:
+    if max(map(abs, box)) > FLOOR_REACH_MM:
+        raise FabricError(f"the floor ends {FLOOR_REACH_MM // 1_000_000} km from its origin")
     for obstacle in design.obstacles.values():
         if box.overlaps(box_of(obstacle)):
             what = "keep-out area" if obstacle.kind == "keep-out" else obstacle.kind
@@ -58,17 +85,19 @@ def add_rack(
 
 
 def move_racks(design: Design, centres: Mapping[int, tuple[int, int]]) -> Design:
-    return _put(design, [replace(design.racks[k], x_mm=x, y_mm=y) for k, (x, y) in centres.items()])
+    return put_racks(
+        design, [replace(design.racks[k], x_mm=x, y_mm=y) for k, (x, y) in centres.items()]
+    )
 
 
 def turn_rack(design: Design, rack_id: int, facing: Facing) -> Design:
-    return _put(design, [replace(design.racks[rack_id], facing=facing)])
+    return put_racks(design, [replace(design.racks[rack_id], facing=facing)])
 
 
 def set_rack_limit(design: Design, rack_id: int, limit_w: int) -> Design:
     if not 0 < limit_w <= 1_000_000:
         raise FabricError("a rack's power limit must be above 0 and at most 1,000 kW")
-    return _put(design, [replace(design.racks[rack_id], limit_w=limit_w)])
+    return put_racks(design, [replace(design.racks[rack_id], limit_w=limit_w)])
 
 
 def set_rack_options(
@@ -82,21 +111,21 @@ def set_rack_options(
     """An option left as None stays as it is. Renumbering the units moves nothing."""
     given = {"row": row and row.strip(), "top_down": top_down, "bayed": bayed, "locked": locked}
     changes = {name: value for name, value in given.items() if value is not None}
-    return _put(design, [replace(design.racks[key], **changes) for key in rack_ids])
+    return put_racks(design, [replace(design.racks[key], **changes) for key in rack_ids])
 
 
 def set_feeds(design: Design, rack_id: int, feeds: Feeds | None) -> Design:
     """None returns to the rack's PDUs."""
     if feeds and not (0 <= feeds.spare < feeds.count <= 32 and 0 < feeds.each_w <= 1_000_000):
         raise FabricError("a rack has 1 to 32 feeds of up to 1,000 kW, and not all can be spare")
-    return _put(design, [replace(design.racks[rack_id], feeds=feeds)])
+    return put_racks(design, [replace(design.racks[rack_id], feeds=feeds)])
 
 
 def reserve_units(design: Design, rack_id: int, numbers: Collection[int]) -> Design:
     """Keep these U numbers free, in place of those reserved so far."""
     rack = design.racks[rack_id]
     reserved = from_the_bottom(rack, design.rack_type(rack_id).height_u, numbers)
-    changed = _put(design, [replace(rack, reserved=reserved)])
+    changed = put_racks(design, [replace(rack, reserved=reserved)])
     for device in design.rack_devices[rack_id]:
         assert device.mount
         if blocked_unit(changed.racks[rack_id], device.mount, design.device_type(device.id)):
@@ -110,16 +139,17 @@ def from_the_bottom(rack: Rack, height_u: int, numbers: Collection[int]) -> tupl
     return tuple(sorted({height_u + 1 - number if rack.top_down else number for number in numbers}))
 
 
-def _put(design: Design, racks: list[Rack]) -> Design:
+def put_racks(design: Design, racks: list[Rack]) -> Design:
     racks = [rack for rack in racks if rack != design.racks[rack.id]]
     if not racks:
         return design
     changed = replace(design, racks=design.racks | {rack.id: rack for rack in racks})
-    for rack in racks:
-        old = design.racks[rack.id]
-        if (rack.x_mm, rack.y_mm, rack.facing) == (old.x_mm, old.y_mm, old.facing):
-            continue
-        if rack.existing:
-            raise FabricError(f"rack {rack.name} is already installed, and cannot move")
-        check_floor_space(changed, footprint(changed, rack), {rack.id})
+    moved = [rack for rack in racks if _stand(rack) != _stand(design.racks[rack.id])]
+    for rack in (rack for rack in moved if rack.existing):
+        raise FabricError(f"rack {rack.name} is already installed, and cannot move")
+    check_placed(changed, moved)
     return changed
+
+
+def _stand(rack: Rack) -> tuple[int, int, Facing]:
+    return rack.x_mm, rack.y_mm, rack.facing

@@ -12,7 +12,6 @@ from fabricdesigner.generator.clipboard import solids
 from fabricdesigner.model.design import Design, Ref
 from fabricdesigner.model.edits.arrange import (
     FLOOR_KINDS,
-    around,
     ids_of,
     shift,
     shifted_box,
@@ -20,7 +19,7 @@ from fabricdesigner.model.edits.arrange import (
     with_row_trays,
 )
 from fabricdesigner.model.edits.racks import add_rack, check_floor_space
-from fabricdesigner.model.positions import Box, box_of, footprint, footprint_at
+from fabricdesigner.model.positions import Box, around, box_of, footprint, footprint_at
 from fabricdesigner.ui import units
 from fabricdesigner.ui.canvas.overlay import Overlay
 from fabricdesigner.ui.document import Document
