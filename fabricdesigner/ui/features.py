@@ -20,7 +20,7 @@ with `preferences`.
 
 from collections.abc import Callable
 
-from fabricdesigner.ui import desktop, ordering
+from fabricdesigner.ui import desktop, ordering, selection_commands
 from fabricdesigner.ui.editing.feature import install as editing
 from fabricdesigner.ui.frame import Frame
 from fabricdesigner.ui.handover.feature import install as handover
@@ -35,6 +35,7 @@ FEATURES: list[Callable[[Frame], None]] = [
     imports,
     studies,
     revisions,
+    selection_commands.install,
     ordering.install,
     desktop.install,
 ]

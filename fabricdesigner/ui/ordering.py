@@ -2,18 +2,16 @@
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import counted
-from fabricdesigner.model.edits.trunks import run_directly
 from fabricdesigner.ui import prompts
 from fabricdesigner.ui.command import Command
 from fabricdesigner.ui.files import suggested_path
 from fabricdesigner.ui.frame import Frame
-from fabricdesigner.ui.properties.selection import links_of
 
 _SHEETS = "Spreadsheets (*.xlsx *.xlsm *.csv *.tsv *.txt);;All files (*)"
+_FILL = "To fill them, choose Design, Place into these racks."
 
 
 def install(frame: Frame) -> None:
-    _install_selection(frame)
     window, document = frame.window, frame.document
 
     def place() -> None:
@@ -60,7 +58,7 @@ def install(frame: Frame) -> None:
                 document.commit("Import racks", design)
             else:
                 document.load(design, saved=False)
-            document.told.emit(f"Imported {counted(len(listed), 'rack')}. Design, Place fills them")
+            document.told.emit(f"Imported {counted(len(listed), 'rack')}. {_FILL}")
 
     frame.add(
         "Design",
@@ -73,55 +71,4 @@ def install(frame: Frame) -> None:
         None,
         Command("browse", "C&atalog…", browse, anywhere=True),
         before="catalog",
-    )
-
-
-def _install_selection(frame: Frame) -> None:
-    window, document = frame.window, frame.document
-
-    def links() -> list[int]:
-        found = links_of(document.design, document.selection)
-        if not found:
-            document.refused.emit("The selection has no links")
-        return found
-
-    def pin() -> None:
-        from fabricdesigner.ui.dialogs.links import PinDialog
-
-        if chosen := links():
-            PinDialog(window, document, chosen).open()
-
-    def patch() -> None:
-        from fabricdesigner.ui.dialogs.links import PatchDialog
-
-        if chosen := links():
-            PatchDialog(window, document, chosen).open()
-
-    def direct() -> None:
-        document.edit("Run directly", lambda design: run_directly(design, links()))
-
-    def rename() -> None:
-        from fabricdesigner.ui.dialogs.rename import RenameDialog
-
-        RenameDialog(window, document).open()
-
-    def named() -> bool:
-        return document.has_selected("rack", "device")
-
-    def linked() -> bool:
-        kinds = ("rack", "device", "link", "trunk")
-        return bool(document.design.links) and document.has_selected(*kinds)
-
-    frame.add(
-        "Edit",
-        Command("pattern", "Rename by &pattern…", rename, "Shift+F2", enabled=named, context=True),
-        Command("pin", "P&in a part or length…", pin, enabled=linked, context=True),
-        Command("patch", "Run through patch pane&ls…", patch, enabled=linked, context=True),
-        Command(
-            "direct",
-            "Run directl&y",
-            direct,
-            enabled=lambda: document.design.trunks and linked(),
-            context=True,
-        ),
     )

@@ -3,9 +3,11 @@ from pypdf import PdfReader
 from PySide6.QtCore import Qt
 
 from fabricdesigner.documents.labels.stock import read_stock
+from fabricdesigner.documents.options import Labels, Options, Scope
 from fabricdesigner.jobs.exports import Written
 from fabricdesigner.ui.handover import printing
 from fabricdesigner.ui.handover.dialog import ExportDialog
+from fabricdesigner.ui.handover.remembered import remember_choices, remembered_choices
 from fabricdesigner.ui.handover.template_dialogs import ColumnsDialog, StockDialog
 from tests.documents.reading import read_workbook
 from tests.ui.user import CTRL, PATIENCE_MS
@@ -66,6 +68,25 @@ def test_the_preview_follows_the_choices_and_the_export_matches(pod, qtbot, pick
     legs = read_workbook(tmp_path / "cables.xlsx")["Pull list"]
     assert {leg["A rack"] for leg in legs} == {"A01"}
     assert "Leg" not in legs[0]
+
+
+def test_a_selection_narrows_an_export_only_when_asked(two_racks, qtbot):
+    user, rack = two_racks, two_racks.ref("A01")
+    user.click(*user.pixel(user.on_floor("A01")))
+    user.key(Qt.Key.Key_E, CTRL | Qt.KeyboardModifier.ShiftModifier)
+    dialog = user.dialog(ExportDialog)
+    assert dialog.choices.options().scope == Scope()
+    with qtbot.waitSignal(dialog._job.cancelled, timeout=PATIENCE_MS):
+        dialog.reject()
+    menu = user.window.commands.context_menu()
+    next(one for one in menu.actions() if one.objectName() == "export_selection").trigger()
+    assert user.dialog(ExportDialog).choices.options().scope == Scope(selection=(rack,))
+
+
+def test_a_test_page_or_a_scope_is_not_remembered(user):
+    labels = Labels(qr=True, skip=9, test_page=True, kinds=("racks",))
+    remember_choices(Options(scope=Scope(racks=("A01",)), paper="A4", labels=labels))
+    assert remembered_choices() == Options(paper="A4", labels=Labels(qr=True))
 
 
 def test_printing_the_selected_rack(two_racks, qtbot, monkeypatch, tmp_path):

@@ -1,11 +1,13 @@
 from PySide6.QtWidgets import QMessageBox
 
 from fabricdesigner import save
+from fabricdesigner.generator.patching import patch
 from fabricdesigner.model.design import Ref
 from fabricdesigner.model.revisions import current_revision
 from fabricdesigner.ui.canvas.marks import markings
 from fabricdesigner.ui.revisions.changes_panel import ChangesPanel
 from fabricdesigner.ui.revisions.issue_dialog import IssueDialog
+from fabricdesigner.ui.running import JobBar
 from tests.revisions.steps import issued, moved, pod, statuses
 
 WAIT_MS = 40_000
@@ -69,10 +71,30 @@ def test_changes_follow_the_design_and_are_marked(user, pick, tmp_path):
     assert not markings(user.document).highlights
 
 
+def test_a_link_through_panels_is_coloured_by_its_least_advanced_piece(user, catalog):
+    design = pod()
+    opened(user, patch(design, catalog, list(design.links)[1:9], None, None))
+    through = next(link.id for link in user.design.links.values() if link.via)
+    user.document.select([Ref("link", through), Ref("link", 1)])
+    command(user, "mark-tested")
+    user.solved()
+    colouring = markings(user.document).colouring
+    tested = dict(colouring.legend)[colouring.links[through]]
+    assert tested == "Tested (4)"  # a cable, two cords and a trunk
+    assert [key for key, ink in colouring.links.items() if ink == colouring.links[1]] == [
+        1,
+        through,
+    ]
+
+
 def test_comparing_with_a_file(user, pick, tmp_path):
     save(moved(pod(), "A02", south_mm=-2400), tmp_path / "old.fabric")
     opened(user, pod())
     pick(tmp_path / "old.fabric")
+    command(user, "diff")
+    panel = user.window.findChild(ChangesPanel)
+    user.click(user.window.statusBar().findChild(JobBar).cancel_button)
+    user.qtbot.waitUntil(lambda: panel.summary.text().startswith("Cancelled"), timeout=WAIT_MS)
     command(user, "diff")
     assert [(one.action, one.name) for one in compared(user).equipment.rows.rows] == [
         ("move", "A02")

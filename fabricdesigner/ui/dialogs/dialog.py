@@ -46,3 +46,4 @@ class Dialog(QDialog):
                 self.accept()
         except FabricError as error:
             self.show_problem(error)
+            self.go.setEnabled(True)  # the cause may lie outside the dialog, as a full disk does

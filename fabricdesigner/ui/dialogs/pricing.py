@@ -39,7 +39,7 @@ class PricingDialog(FormDialog):
             "Discounts; one typed into the bill comes first",
             *(
                 Field(f"discounts.{kind}", f"{name.capitalize()}, %", "none", "percent")
-                for kind, name in ({"all": "everything else"} | _KINDS).items()
+                for kind, name in (_KINDS | {"all": "everything else"}).items()
             ),
             "Counted, but not charged",
             Field("supplied", "The customer supplies", kind="many", choices=_KINDS),
@@ -90,7 +90,7 @@ class PriceListDialog(FormDialog):
             "The bill takes this currency. The rate converts the prices that the list lacks.",
             self.outcome,
         )
-        self.resize(560, 280)
+        self.resize(560, 240)
         self.check()
 
     def _imported(self) -> Imported:

@@ -4,7 +4,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -15,7 +14,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLayout,
     QLineEdit,
-    QPushButton,
     QSizePolicy,
     QSpinBox,
     QWidget,
@@ -41,20 +39,22 @@ from fabricdesigner.documents.options import (
 )
 from fabricdesigner.exchange.label_text import FIELDS
 from fabricdesigner.model.blueprint import NETWORK_NAMES
-from fabricdesigner.ui import preferences, prompts
+from fabricdesigner.ui import prompts
 from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.handover.feature import SCOPED
+from fabricdesigner.ui.handover.remembered import remembered_choices
 from fabricdesigner.ui.handover.template_dialogs import ColumnsDialog, StockDialog
-from fabricdesigner.ui.widgets import row, tooltip
+from fabricdesigner.ui.widgets import Choice, button, row, tooltip
 
 SET = "set"
 OURS = (SET, "xlsx", "pdf", "csv", "labels", "svg", "png")
-_REMEMBERED = "export options"
+SELECTION = "The selection"
 
 
 class Choices(QWidget):
     changed = Signal()
 
-    def __init__(self, document: Document, printing: bool) -> None:
+    def __init__(self, document: Document, printing: bool, scope: str) -> None:
         super().__init__()
         self.edition = time.monotonic_ns()  # changes whenever a template may have
         self._form, self._rows = QFormLayout(self), list[tuple[int, tuple[str, ...]]]()
@@ -65,7 +65,7 @@ class Choices(QWidget):
         self.what = self._combo({k: titles[k] for k in (("pdf", "labels") if printing else titles)})
         self._add("&What", self.what, *titles)
         self._scopes = _scopes(document)
-        self.place = self._combo({name: name for name in self._scopes})
+        self.place = self._combo({name: name for name in self._scopes}, scope)
         networks = {name: NETWORK_NAMES.get(name, name) for name in document.design.networks}
         self.network = self._combo({"": "All"} | networks)
         self._add("&Scope", self.place, *OURS)
@@ -91,8 +91,7 @@ class Choices(QWidget):
         self.block = {key: self._line(getattr(block, key), key) for key in block.__struct_fields__}
         for key, title in (("company", "Company"), ("project", "Project"), ("issuer", "Issued by")):
             self._add(title, self.block[key], SET, "pdf", "xlsx")
-        browse = QPushButton("Choose…", autoDefault=False)
-        browse.clicked.connect(self._choose_logo)
+        browse = button("Choose…", self._choose_logo)
         self._add("Logo", row(self.block["logo"], browse), SET, "pdf")
 
     def _lists(self, was: Options) -> None:
@@ -100,18 +99,16 @@ class Choices(QWidget):
         self.bundle.valueChanged.connect(self.changed)
         self._add("&Bundles of", self.bundle, SET, "xlsx", "csv", "pdf", "labels")
         self.columns = self._combo(_column_sets(), was.columns)
-        self.edit_columns = QPushButton("Edit…", autoDefault=False)
+        self.edit_columns = button("Edit…", self._edit_columns)
         self.edit_columns.setAccessibleName("Edit columns")
-        self.edit_columns.clicked.connect(self._edit_columns)
         self._add("Columns", row(self.columns, self.edit_columns), SET, "xlsx", "csv")
         self.unpriced = self._tick("&Installers' copy, without prices", not was.prices)
         self._add("", self.unpriced, SET, "xlsx", "pdf")
 
     def _labels(self, was: Labels, printing: bool) -> None:
         self.stock = self._combo(_stocks(), was.stock)
-        self.edit_stock = QPushButton("Edit…", autoDefault=False)
+        self.edit_stock = button("Edit…", self._edit_stock)
         self.edit_stock.setAccessibleName("Edit stock")
-        self.edit_stock.clicked.connect(self._edit_stock)
         self._add("Label stock", row(self.stock, self.edit_stock), SET, "labels")
         self.kinds = {kind: self._tick(kind.capitalize(), True) for kind in LABEL_KINDS}
         self._add("Labels for", row(*self.kinds.values(), None), "labels")
@@ -168,10 +165,6 @@ class Choices(QWidget):
             view=self.view.currentData(),
         )
 
-    def remember(self) -> None:
-        lasting = replace(self.options(), scope=Scope(), sections=USUAL.sections)
-        preferences.put(_REMEMBERED, msgspec.to_builtins(lasting))
-
     def _add(self, title: str, field: QWidget | QLayout, *formats: str) -> None:
         self._rows.append((self._form.rowCount(), formats))
         self._form.addRow(title, field)
@@ -181,8 +174,7 @@ class Choices(QWidget):
             self._form.setRowVisible(at, self.what.currentData() in formats)
 
     def _combo(self, titles: dict[str, str], current: str = "") -> QComboBox:
-        combo = QComboBox(minimumContentsLength=12, maxVisibleItems=20)
-        combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        combo = Choice({}, letters=12)
         combo.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         _fill(combo, titles, current)
         combo.currentIndexChanged.connect(self.changed)
@@ -231,20 +223,13 @@ def _fill(combo: QComboBox, titles: dict[str, str], current: str) -> None:
     combo.setCurrentIndex(max(combo.findData(current), 0))
 
 
-def remembered_choices() -> Options:
-    try:
-        return msgspec.convert(preferences.get(_REMEMBERED, {}), Options)
-    except msgspec.ValidationError:
-        return USUAL
-
-
 def _scopes(document: Document) -> dict[str, Scope]:
-    """What is selected comes first, and so is the default."""
-    design, kinds = document.design, ("rack", "device", "link", "trunk", "hall")
-    selection = tuple(sorted(ref for ref in document.selection if ref.kind in kinds))
-    scopes = {"The selection": Scope(selection=selection)} if selection else {}
-    scopes["The whole design"] = Scope()
-    scopes |= {f"Hall {hall.name}": Scope(halls=(hall.name,)) for hall in design.halls.values()}
+    design = document.design
+    scopes = {"The whole design": Scope()}
+    if selection := tuple(sorted(ref for ref in document.selection if ref.kind in SCOPED)):
+        scopes[SELECTION] = Scope(selection=selection)
+    for name in (hall.name for hall in design.halls.values()):
+        scopes[f"All of {name}"] = Scope(halls=(name,))
     for name in sorted({rack.row for rack in design.racks.values()} - {""}, key=natural):
         scopes[f"Row {name}"] = Scope(rows=(name,))
     for name in sorted((rack.name for rack in design.racks.values()), key=natural):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QToolButton
+from PySide6.QtWidgets import QToolButton
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.documents.formats import FORMATS, HAND_OVER
@@ -12,32 +12,30 @@ from fabricdesigner.ui.dialogs.dialog import Dialog
 from fabricdesigner.ui.exporting import Exporter
 from fabricdesigner.ui.files import suggested_path
 from fabricdesigner.ui.frame import Frame
-from fabricdesigner.ui.handover.choices import OURS, Choices
+from fabricdesigner.ui.handover.choices import OURS, SELECTION, Choices
 from fabricdesigner.ui.handover.painting import PageView
+from fabricdesigner.ui.handover.remembered import remember_choices
 from fabricdesigner.ui.handover.tasks import Shown, pages_task
 from fabricdesigner.ui.running import Job
-from fabricdesigner.ui.widgets import column, label, row
+from fabricdesigner.ui.widgets import Choice, column, label, row
 
 _SETTLE_MS = 200  # after a change, before the preview follows
 
 
 class ExportDialog(Dialog):
-    def __init__(self, frame: Frame, printing: bool = False, only: str = "") -> None:
-        """`only` names the one kind of sheet that starts ticked."""
+    def __init__(self, frame: Frame, printing: bool, selection: bool, only: str = "") -> None:
+        """`selection` starts with that as the scope, and `only` with one kind of sheet ticked."""
         verb = "Print" if printing else "Export"
         super().__init__(frame.window, verb, f"{verb}…")
         self._frame, self._printing = frame, printing
         self._job: Job | None = None
         self.stale = True
-        self.choices = Choices(frame.document, printing)
+        self.choices = Choices(frame.document, printing, SELECTION * selection)
         for key, box in self.choices.sections.items():
             box.setChecked(only in ("", key))
         self.choices.setFixedWidth(390)
         self.page_view, self.summary = PageView(), label()
-        self.page = QComboBox(minimumContentsLength=28, maxVisibleItems=20)
-        self.page.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self.page = Choice({}, letters=28)
         self.page.setAccessibleName("Page")
         self.back = self._turner("Previous page", Qt.ArrowType.LeftArrow, "PgUp", -1)
         self.forward = self._turner("Next page", Qt.ArrowType.RightArrow, "PgDown", 1)
@@ -53,7 +51,7 @@ class ExportDialog(Dialog):
         self.choices.changed.connect(self._change)
         self.choices.what.currentIndexChanged.connect(self.page.clear)
         self.page.activated.connect(self._refresh)
-        self.finished.connect(self._settling.stop)
+        self.finished.connect(self._stop)
         self._refresh()
 
     def _turner(self, name: str, arrow: Qt.ArrowType, key: str, step: int) -> QToolButton:
@@ -114,10 +112,15 @@ class ExportDialog(Dialog):
     def _end(self) -> None:
         self._job = None
 
+    def _stop(self) -> None:
+        self._settling.stop()
+        if self._job:
+            self._job.cancel()
+
     def carry_out(self) -> bool:
         done = self._print() if self._printing else self._export()
         if done:
-            self.choices.remember()
+            remember_choices(self.choices.options())
         return done
 
     def _export(self) -> bool:

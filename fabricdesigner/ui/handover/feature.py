@@ -5,30 +5,48 @@ from functools import partial
 from fabricdesigner.ui.command import Command
 from fabricdesigner.ui.frame import Frame
 
+SCOPED = ("rack", "device", "link", "trunk", "hall")  # what a selection is exported by
+
 
 def install(frame: Frame) -> None:
-    def ask(printing: bool, only: str = "") -> None:
+    document = frame.document
+
+    def ask(printing: bool, selection: bool, only: str = "") -> None:
         from fabricdesigner.ui.handover.dialog import ExportDialog
 
-        ExportDialog(frame, printing, only).open()
+        ExportDialog(frame, printing, selection, only).open()
 
     def for_other_tools() -> None:
         from fabricdesigner.ui.handover.dialog import ExportDialog
 
-        dialog = ExportDialog(frame, False)
+        dialog = ExportDialog(frame, printing=False, selection=False)
         dialog.choices.what.setCurrentIndex(dialog.choices.what.findData("netbox"))
         dialog.open()
 
-    export = Command("export_dialog", "&Export with preview…", partial(ask, False), "Ctrl+Shift+E")
-    sheets = Command(
-        "print_racks",
-        "Print r&ack sheets…",
-        partial(ask, True, "racks"),
-        enabled=lambda: frame.document.design.racks,
-        context=lambda: frame.document.selected_ids("rack"),
+    # Something is nearly always selected, and that must not narrow the hand-over set unasked.
+    frame.add(
+        "Export",
+        Command(
+            "export_dialog", "&Export with preview…", partial(ask, False, False), "Ctrl+Shift+E"
+        ),
+        Command(
+            "export_selection",
+            "Export the se&lection…",
+            partial(ask, False, True),
+            enabled=lambda: document.has_selected(*SCOPED),
+            context=True,
+        ),
+        Command(
+            "print_racks",
+            "Print r&ack sheets…",
+            partial(ask, True, True, "racks"),
+            enabled=lambda: document.design.racks,
+            context=lambda: document.selected_ids("rack"),
+        ),
+        before="export_set",
     )
-    export = export._replace(context=lambda: frame.document.selection)
-    frame.add("Export", export, sheets, before="export_set")
     others = "For &NetBox, Slurm and other tools…"
     frame.add("Export", Command("export_others", others, for_other_tools))
-    frame.add("File", Command("print", "&Print…", partial(ask, True), "Ctrl+P"), before="quit")
+    frame.add(
+        "File", Command("print", "&Print…", partial(ask, True, True), "Ctrl+P"), before="quit"
+    )

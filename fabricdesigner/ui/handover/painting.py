@@ -122,7 +122,7 @@ class PageView(QWidget):
     def _rendered(self, zoom: int) -> QPixmap:
         pixmap = QPixmap(self.size() * (zoom * self.devicePixelRatioF()))
         pixmap.setDevicePixelRatio(self.devicePixelRatioF())
-        pixmap.fill(self.palette().mid().color())
+        pixmap.fill(Qt.GlobalColor.transparent)
         if page := self.picture:
             scale = min((self.width() - 20) / page.width, (self.height() - 20) / page.height)
             with QPainter(pixmap) as painter:

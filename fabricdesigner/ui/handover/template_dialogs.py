@@ -64,7 +64,8 @@ class ColumnsDialog(Dialog):
         self.list = QListWidget()
         self.list.setAccessibleName("Columns")
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        self.list.setMinimumHeight(360)
+        self.list.setMinimumHeight(440)
+        self.list.setSpacing(2)
         for header in dict.fromkeys([*chosen, *every]):
             item = QListWidgetItem(header, self.list)
             item.setCheckState(

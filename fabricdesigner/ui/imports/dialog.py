@@ -1,18 +1,17 @@
 """Importing: what was found in the files, and the columns to correct where they are sheets."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QPlainTextEdit
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import counted, listed
 from fabricdesigner.exchange.adopt.design import Imported, import_files
 from fabricdesigner.exchange.grids import Grid
 from fabricdesigner.exchange.readers import columns
-from fabricdesigner.exchange.readers.sources import layouts, open_source
+from fabricdesigner.exchange.readers.sources import layouts
 from fabricdesigner.generator.rack_unplaced import unplaced
 from fabricdesigner.model.design import Design, End, Link
 from fabricdesigner.model.ports import port_name
@@ -21,11 +20,10 @@ from fabricdesigner.ui import prompts, units
 from fabricdesigner.ui.dialogs.dialog import Dialog
 from fabricdesigner.ui.frame import Frame
 from fabricdesigner.ui.imports.mapping import NEEDED, MappingForm
+from fabricdesigner.ui.imports.tasks import sheet_tops
 from fabricdesigner.ui.running import Job
 from fabricdesigner.ui.tables import Column, Table
-from fabricdesigner.ui.widgets import column, label, row, waiting
-
-_MOST_MAPPED_BYTES = 8 * 2**20  # a larger sheet would hold the window up; it is only detected
+from fabricdesigner.ui.widgets import Choice, button, column, label, row
 
 
 class ImportDialog(Dialog):
@@ -36,20 +34,14 @@ class ImportDialog(Dialog):
         self._frame, self._paths, self._show_unplaced = frame, paths, show_unplaced
         self._job: Job | None = None
         self._design = Design()
-        self._grids = _grids(paths)
-        self._layouts = layouts(self._grids)
-        self.sheet, self.form = QComboBox(), MappingForm()
+        self._grids: list[Grid] = []
+        self._layouts: list[columns.Layout | None] = []
+        self.sheet, self.form = Choice({}, letters=20), MappingForm()
         self.sheet.setAccessibleName("Sheet")
-        self.sheet.addItems([grid.sheet for grid in self._grids])
-        self.sheet.setCurrentIndex(next((n for n, one in enumerate(self._layouts) if one), 0))
         self.sheet.activated.connect(self._change_sheet)
         self.form.changed.connect(self._correct)
-        self.load_button, self.save_button = (
-            QPushButton("Load mapping…"),
-            QPushButton("Save mapping…"),
-        )
-        self.load_button.clicked.connect(self._load_mapping)
-        self.save_button.clicked.connect(self._save_mapping)
+        self.load_button = button("Load mapping…", self._load_mapping)
+        self.save_button = button("Save mapping…", self._save_mapping)
         self.summary, self.notes = label(), QPlainTextEdit(readOnly=True)
         self.notes.setAccessibleName("Notes and mistakes")
         self.notes.setFixedHeight(96)
@@ -58,17 +50,29 @@ class ImportDialog(Dialog):
         top = row(names, self.sheet, None, self.load_button, self.save_button)
         body = column(top, self.form, self.summary, self.preview, self.notes, margin=12, gap=10)
         self.set_body(body)
-        for button in (self.load_button, self.save_button):
-            button.setAutoDefault(False)
-        mapping_parts: tuple[QWidget, ...] = (self.form, self.load_button, self.save_button)
-        for part in mapping_parts:
-            part.setVisible(bool(self._grids))
-        self.sheet.setVisible(len(self._grids) > 1)
         self.resize(980, 640)
         self.finished.connect(self._drop_job)
-        if self._grids:
-            self._present()
+        self._offer_sheets([])
+        self._note([])
+        if len(paths) == 1:
+            peek = frame.jobs.run("Reading", sheet_tops, paths[0], quiet=True)
+            peek.done.connect(self._offer_sheets)
+            self.finished.connect(lambda: peek.cancel())
         self._read(None)
+
+    def _offer_sheets(self, grids: list[Grid]) -> None:
+        self._grids = grids
+        self.sheet.addItems([grid.sheet for grid in grids])
+        self.sheet.setVisible(len(grids) > 1)
+        for part in (self.form, self.load_button, self.save_button):
+            part.setVisible(bool(grids))
+        if grids:
+            self._lay_out(None)
+
+    def _lay_out(self, mapping: columns.Mapping | None) -> None:
+        self._layouts = layouts(self._grids, mapping)
+        self.sheet.setCurrentIndex(next((n for n, one in enumerate(self._layouts) if one), 0))
+        self._present()
 
     def _columns(self) -> list[Column[Link]]:
         def place(end: End) -> str:
@@ -172,9 +176,7 @@ class ImportDialog(Dialog):
         except FabricError as error:
             prompts.complain(self, "Cannot load the mapping", str(error))
             return
-        self._layouts = layouts(self._grids, mapping)
-        self.sheet.setCurrentIndex(next((n for n, one in enumerate(self._layouts) if one), 0))
-        self._present()
+        self._lay_out(mapping)
         self._read(mapping)
 
     def _save_mapping(self) -> None:
@@ -196,12 +198,3 @@ class ImportDialog(Dialog):
             self._show_unplaced()
             self._frame.workspace.show_view(self._frame.workspace.views["topology"])
         return True
-
-
-def _grids(paths: list[Path]) -> list[Grid]:
-    """The sheets of a lone spreadsheet. Why a file cannot be read is for the job to say."""
-    with suppress(FabricError, OSError), waiting():
-        if len(paths) == 1 and paths[0].stat().st_size <= _MOST_MAPPED_BYTES:
-            source = open_source(paths[0])
-            return [] if isinstance(source, tuple) else [grid for grid in source if any(grid.rows)]
-    return []

@@ -3,19 +3,27 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.documents.fixes import verify_files, write_fixes
 from fabricdesigner.model.design import Ref
 from fabricdesigner.studies.verify.verdict import Difference, Verdict
 from fabricdesigner.ui import prompts
 from fabricdesigner.ui.canvas.marks import Highlight, markings
 from fabricdesigner.ui.files import suggested_path
+from fabricdesigner.ui.foot import TWO_LINES_PX, make_room
 from fabricdesigner.ui.frame import Frame
 from fabricdesigner.ui.running import Job
 from fabricdesigner.ui.tables import Column, Table
-from fabricdesigner.ui.widgets import column, label, row, sentence, tooltip, waiting
+from fabricdesigner.ui.widgets import (
+    button,
+    column,
+    label,
+    restyle,
+    row,
+    sentence,
+    tooltip,
+)
 
 Step = tuple[int, Difference]
 
@@ -27,14 +35,13 @@ class FixesPanel(QWidget):
         self._paths: list[Path] = []
         self._job: Job | None = None
         self.verdict: Verdict | None = None
+        self._checked = self._document.design
         self.summary, self.notes = label(wrap=True), label(wrap=True)
         self.ignore_speed = QCheckBox("Ignore speed")
         self.ignore_speed.toggled.connect(self._again)
-        self.again_button, other = QPushButton("Check again"), QPushButton("Other files…")
-        self.save_button = QPushButton("Save workbook…")
-        self.again_button.clicked.connect(self._again)
-        other.clicked.connect(choose_files)
-        self.save_button.clicked.connect(self._save)
+        self.again_button = button("Check again", self._again)
+        self.save_button = button("Save workbook…", self._save)
+        other = button("Other files…", choose_files)
         columns: list[Column[Step]] = [
             Column("Step", 50, lambda step: str(step[0]), lambda step: step[0]),
             Column("Kind", 95, lambda step: step[1].kind),
@@ -42,6 +49,8 @@ class FixesPanel(QWidget):
             Column("Fix", 0, lambda step: step[1].fix),
         ]
         self.table = Table("Fixes", columns)
+        self.table.setWordWrap(True)
+        self.table.verticalHeader().setDefaultSectionSize(TWO_LINES_PX)
         self.table.selectionModel().selectionChanged.connect(self._select)
         self.notes.setContentsMargins(8, 0, 8, 4)
         top = row(
@@ -49,7 +58,9 @@ class FixesPanel(QWidget):
         )
         top.setStretch(0, 1)
         self.setLayout(column(top, self.notes, self.table, gap=0))
+        make_room(frame)
         self._document.loaded.connect(self._forget)
+        self._document.changed.connect(self._show_notes)
         self._forget()
 
     def check(self, paths: list[Path]) -> None:
@@ -58,6 +69,7 @@ class FixesPanel(QWidget):
         self.summary.setText("Checking…")
         self.again_button.setEnabled(True)
         design, ignore_speed = self._document.design, self.ignore_speed.isChecked()
+        self._checked = design
         self._job = self._frame.jobs.run("Verifying", verify_files, design, paths, ignore_speed)
         self._job.done.connect(self._show)
         self._job.ended.connect(self._end)
@@ -86,11 +98,18 @@ class FixesPanel(QWidget):
         self.table.rows.show(list(enumerate(verdict.differences, 1)))
         self.summary.setText(sentence(verdict.summary))
         self.summary.setToolTip(tooltip(verdict.summary))
-        self.notes.setText(" ".join(verdict.notes[-2:]))
-        self.notes.setVisible(bool(verdict.notes))
+        self._show_notes()
         self.save_button.setEnabled(True)
         if refs := [ref for one in verdict.differences for ref in _refs(one)]:
             markings(self._document).highlight("verify", Highlight(refs, "alert", "To be fixed"))
+
+    def _show_notes(self) -> None:
+        if self.verdict:
+            stale = self._checked is not self._document.design
+            notes = ["The design has changed; check again."] if stale else self.verdict.notes[-2:]
+            self.notes.setText(" ".join(notes))
+            restyle(self.notes, "warning" if stale else "")
+            self.notes.setVisible(bool(notes))
 
     def _select(self) -> None:
         refs = [ref for _, one in self.table.chosen() for ref in _refs(one)]
@@ -100,15 +119,10 @@ class FixesPanel(QWidget):
     def _save(self) -> None:
         suggested = suggested_path(self._document, ".xlsx").with_name("fixes.xlsx")
         path = prompts.file_to_write(self, "Save the fixes", suggested, "Workbook")
-        if not path or not self.verdict:
-            return
-        try:
-            with waiting():
-                write_fixes(self.verdict, self._document.design.name, path)
-        except FabricError as error:
-            prompts.complain(self, "Cannot save the fixes", str(error))
-        else:
-            self._document.told.emit(f"Wrote {path}")
+        if path and self.verdict:
+            name = self._document.design.name
+            job = self._frame.jobs.run("Saving the fixes", write_fixes, self.verdict, name, path)
+            job.done.connect(lambda _: self._document.told.emit(f"Wrote {path.name}"))
 
 
 def _refs(difference: Difference) -> list[Ref]:

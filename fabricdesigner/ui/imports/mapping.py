@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QSpinBox, QWidget
 
 from fabricdesigner.exchange.grids import Grid
 from fabricdesigner.exchange.readers.columns import Layout, letter
-from fabricdesigner.ui.widgets import label
+from fabricdesigner.ui.widgets import Choice, label
 
 _PER_END = {"device": "Device", "port": "Port", "rack": "Rack", "u": "U", "model": "Model"}
 _PER_LINK = {"length": "Length", "speed": "Speed"}
@@ -26,10 +26,8 @@ class MappingForm(QWidget):
         self.header_row.setKeyboardTracking(False)
         self.header_row.setAccessibleName("Header row")
         self.header_row.valueChanged.connect(self._move_headers)
-        self.unit = QComboBox()
+        self.unit = Choice(_UNITS, letters=10)
         self.unit.setAccessibleName("Length unit")
-        for key, text in _UNITS.items():
-            self.unit.addItem(text, key)
         self.unit.activated.connect(self.changed)
         form = QGridLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
@@ -51,8 +49,7 @@ class MappingForm(QWidget):
             form.addWidget(field, 4, column)
 
     def _box(self, field: str, title: str) -> QComboBox:
-        box = self.boxes[field] = QComboBox(minimumContentsLength=10)
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box = self.boxes[field] = Choice({}, letters=10)
         box.setAccessibleName(title)
         box.activated.connect(self.changed)
         return box

@@ -1,13 +1,13 @@
 """The devices that stand in no rack."""
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from fabricdesigner.basics.words import counted
 from fabricdesigner.generator.rack_unplaced import rack_unplaced, unplaced
 from fabricdesigner.model.design import Device, Ref
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.tables import Column, Table
-from fabricdesigner.ui.widgets import column, label, row, waiting
+from fabricdesigner.ui.widgets import button, column, label, row, waiting
 
 
 class UnplacedPanel(QWidget):
@@ -15,8 +15,7 @@ class UnplacedPanel(QWidget):
         super().__init__()
         self._document = document
         self.count = label()
-        self.rack_button = QPushButton("Rack them all")
-        self.rack_button.clicked.connect(self._rack)
+        self.rack_button = button("Rack them all", self._rack)
         columns: list[Column[Device]] = [
             Column("Device", 0, lambda device: device.name),
             Column("Role", 70, lambda device: device.role),

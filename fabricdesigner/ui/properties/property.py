@@ -81,7 +81,7 @@ def kw_text(power_w: int) -> str:
 
 def watts(text: str) -> int:
     """From kilowatts; 0 for an empty field."""
-    return typed.thousandths(text.lower().removesuffix("kw")) if text.strip() else 0
+    return typed.thousandths(text.strip().lower().removesuffix("kw")) if text.strip() else 0
 
 
 def pair_text(one_mm: float, other_mm: float) -> str:

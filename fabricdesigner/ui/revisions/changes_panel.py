@@ -5,7 +5,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QPushButton, QStackedWidget
+from PySide6.QtWidgets import QComboBox, QStackedWidget
 
 from fabricdesigner.basics.words import counted
 from fabricdesigner.model.revisions import current_revision
@@ -13,14 +13,15 @@ from fabricdesigner.studies.diff.result import CableChange, Changes, EquipmentCh
 from fabricdesigner.ui import prompts
 from fabricdesigner.ui.canvas.marks import markings
 from fabricdesigner.ui.document import Figures
+from fabricdesigner.ui.foot import TWO_LINES_PX, make_room
 from fabricdesigner.ui.frame import Frame
-from fabricdesigner.ui.handover.choices import remembered_choices
+from fabricdesigner.ui.handover.remembered import remembered_choices
 from fabricdesigner.ui.revisions import tasks
 from fabricdesigner.ui.revisions.change_marks import Finder
 from fabricdesigner.ui.revisions.progress import folder
 from fabricdesigner.ui.running import Job
 from fabricdesigner.ui.tables import Column, Table
-from fabricdesigner.ui.widgets import Panel, column, label, restyle, row, sentence
+from fabricdesigner.ui.widgets import Panel, button, column, label, restyle, row, sentence
 
 _OWNER = "revision"
 Since = tuple[str | None, Path | None]  # a revision's letter, or a file
@@ -32,10 +33,10 @@ def _count(title: str, field: str) -> Column[PartChange]:
 
 
 _CABLES = [
-    Column[CableChange]("Action", 96, lambda one: one.action),
-    Column[CableChange]("Cable", 92, lambda one: one.cable),
-    Column[CableChange]("Work", 108, lambda one: one.work),
-    Column[CableChange]("Ends", 230, lambda one: one.ends),
+    Column[CableChange]("Action", 76, lambda one: one.action),
+    Column[CableChange]("Cable", 84, lambda one: one.cable),
+    Column[CableChange]("Work", 84, lambda one: one.work),
+    Column[CableChange]("Ends", 210, lambda one: one.ends),
     Column[CableChange]("Change", 0, lambda one: one.detail or one.part),
 ]
 _EQUIPMENT = [
@@ -70,35 +71,28 @@ class ChangesPanel(Panel):
         self.cables = Table("Changed cables", _CABLES)
         self.equipment = Table("Changed equipment", _EQUIPMENT)
         self.parts = Table("Changed parts", _PARTS)
-        tables = QStackedWidget()
+        self.cables.setWordWrap(True)
+        self.cables.verticalHeader().setDefaultSectionSize(TWO_LINES_PX)
+        self._tables = QStackedWidget()
         for table in (self.cables, self.equipment, self.parts):
-            tables.addWidget(table)
+            self._tables.addWidget(table)
             self.showing.addItem("")
         self.summary = label(wrap=True)
-        self.workbook, self.pack = QPushButton("Workbook…"), QPushButton("Change pack…")
+        self.workbook = button("Workbook…", self._save_workbook)
+        self.pack = button("Change pack…", self._save_pack)
         self.workbook.setToolTip("Save these changes as a workbook")
         self.pack.setToolTip("Save the workbook with only the changed drawings and labels")
-        top = row(
-            label("Since"),
-            self.since,
-            self.showing,
-            self.summary,
-            self.workbook,
-            self.pack,
-            margin=6,
-        )
-        top.setStretch(3, 1)
-        self.setLayout(column(top, tables, gap=0))
+        top = row(label("Since"), self.since, self.showing, None, self.workbook, self.pack)
+        self.setLayout(column(column(top, self.summary, margin=6), self._tables, gap=0))
+        make_room(frame)
         self.since.activated.connect(self._refresh)
-        self.showing.currentIndexChanged.connect(tables.setCurrentIndex)
+        self.showing.currentIndexChanged.connect(self._tables.setCurrentIndex)
         self.cables.selectionModel().selectionChanged.connect(
             lambda: self._seek(self.cables.chosen())
         )
         self.equipment.selectionModel().selectionChanged.connect(
             lambda: self._seek(self.equipment.chosen())
         )
-        self.workbook.clicked.connect(self._save_workbook)
-        self.pack.clicked.connect(self._save_pack)
         self._document.loaded.connect(self._forget)
         self._document.solved.connect(self._refresh)
         self._present(None, "")
@@ -151,8 +145,14 @@ class ChangesPanel(Panel):
         self._present(None, "")
 
     def _cancel(self) -> None:
-        if self._job:
-            self._job.cancel()
+        job, self._job = self._job, None
+        if job:
+            job.cancel()
+
+    def _cancelled(self) -> None:
+        if self.sender() is self._job:  # by the user, and not for a newer question
+            self._compared = None
+            self._present(None, "Cancelled. Choose what to compare with to start again.")
 
     def _refresh(self) -> None:
         self._offer(self._chosen())
@@ -175,10 +175,14 @@ class ChangesPanel(Panel):
         )
         self._job.done.connect(lambda changes: self._take(figures, changes))
         self._job.failed.connect(lambda why: self._present(None, sentence(why), "error"))
+        self._job.cancelled.connect(self._cancelled)
 
     def _take(self, figures: Figures, changes: Changes) -> None:
         self._finder = Finder(figures)
         self._present(changes, changes.summary(), "")
+        filled = [bool(rows) for rows in (changes.cables, changes.equipment, changes.parts)]
+        if any(filled) and not filled[self.showing.currentIndex()]:
+            self.showing.setCurrentIndex(filled.index(True))
         if self.isVisible():
             markings(self._document).highlight(_OWNER, *self._finder.highlights(changes))
 
@@ -192,8 +196,8 @@ class ChangesPanel(Panel):
             getattr(self, name).clearSelection()
             getattr(self, name).rows.show(rows)
             self.showing.setItemText(nth, f"{name.title()} ({len(rows):,})")
-        for button in (self.workbook, self.pack):
-            button.setEnabled(bool(changes))
+        self.workbook.setEnabled(bool(changes))
+        self.pack.setEnabled(bool(changes))
 
     def _seek(self, chosen: list[CableChange] | list[EquipmentChange]) -> None:
         if chosen and (finder := self._finder):

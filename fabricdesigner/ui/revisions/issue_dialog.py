@@ -22,7 +22,7 @@ _WHAT_IT_DOES = (
 class IssueDialog(Dialog):
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame.window, "Issue a revision", "Issue")
-        self._frame, design, figures = frame, frame.document.design, frame.document.figures
+        self._frame, design = frame, frame.document.design
         usual = settled(design, Heading())
         self.letter, self.date, self.note = (QLineEdit(text) for text in usual)
         self.note.setPlaceholderText("What it is issued for, or what changed")
@@ -52,7 +52,6 @@ class IssueDialog(Dialog):
         what = label(_WHAT_IT_DOES, "muted", wrap=True)
         self.set_body(column(what, form, self.anyway, earlier, None, self._bar, margin=12, gap=12))
         earlier.setVisible(bool(design.revisions))
-        self.anyway.setVisible(bool(figures and figures.analysis.errors))
         frame.document.solved.connect(self._check)
         self.finished.connect(self._stop)
         self.note.setFocus()
@@ -83,7 +82,8 @@ class IssueDialog(Dialog):
 
         def take(issued: Issue) -> None:
             document.commit(f"Issue revision {heading.letter}", issued.design)
-            document.told.emit(issued.summary)
+            first = len(issued.design.revisions) == 1
+            document.told.emit(issued.summary + " Export writes its documents." * first)
             self.accept()
 
         job = self._frame.jobs.run("Issuing", tasks.issue, document.design, heading)

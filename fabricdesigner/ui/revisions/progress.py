@@ -18,6 +18,7 @@ from fabricdesigner.ui.canvas.marks import Colouring, markings
 from fabricdesigner.ui.document import Document, Figures
 from fabricdesigner.ui.files import suggested_path
 from fabricdesigner.ui.frame import Frame
+from fabricdesigner.ui.properties.selection import links_of
 
 if TYPE_CHECKING:
     from fabricdesigner.exchange.progress import Returned
@@ -81,8 +82,7 @@ def _selected_cables(document: Document, figures: Figures) -> tuple[set[str], se
     design = document.design
     devices = set(document.selected_ids("device"))
     devices |= {one.id for key in document.selected_ids("rack") for one in design.rack_devices[key]}
-    links = set(document.selected_ids("link"))
-    links |= {link.id for key in devices for link in design.device_links[key]}
+    links = links_of(design, [ref for ref in document.selection if ref.kind != "trunk"])
     carriers = {one for link in links for one in cables_of(*figures, link)}
     passed = {one for one in carriers if one.startswith("T")}
     trunks = {

@@ -4,20 +4,14 @@ from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QLineEdit, QScrollArea
 
 from fabricdesigner.studies.assumptions import Assumption
 from fabricdesigner.studies.compare.tables import source_text, value_cell
 from fabricdesigner.studies.figures import cell_text
-from fabricdesigner.ui.widgets import Panel, column, label, tooltip
+from fabricdesigner.ui.widgets import Choice, Panel, column, label, tooltip
 
 _FIELD_PX = 112
-
-
-class _Choice(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past an assumption must not change it
 
 
 class AssumptionsForm(QScrollArea):
@@ -50,8 +44,7 @@ class AssumptionsForm(QScrollArea):
         choices = ("no", "yes") if isinstance(one.value, bool) else one.choices
         field: QComboBox | QLineEdit
         if choices:
-            field = _Choice()
-            field.addItems(choices)
+            field = Choice({word: word for word in choices})
             field.textActivated.connect(partial(self._tell, one.key))
         else:
             field = line = QLineEdit(placeholderText="none")
@@ -61,8 +54,9 @@ class AssumptionsForm(QScrollArea):
         field.setToolTip(tooltip(one.key + "\nEmpty it for the default." * (not choices)))
         note = self._notes[one.key] = label(style="muted", wrap=True)
         note.setContentsMargins(0, 0, 0, 8)
+        unit = f", {one.unit}" * (one.unit not in ("", *one.label.casefold().split()))
         at = 2 * len(self.fields)
-        self._grid.addWidget(label(one.label + f", {one.unit}" * bool(one.unit), wrap=True), at, 0)
+        self._grid.addWidget(label(one.label + unit, wrap=True), at, 0)
         self._grid.addWidget(field, at, 1)
         self._grid.addWidget(note, at + 1, 0, 1, 2)
         self.fields[one.key] = field

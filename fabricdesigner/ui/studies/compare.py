@@ -6,17 +6,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QScrollArea, QTabWidget
 
 from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import number
 from fabricdesigner.documents.report import charts
 from fabricdesigner.jobs.studies import run_compare
 from fabricdesigner.studies.assumptions import Assumptions
 from fabricdesigner.studies.compare import tables
 from fabricdesigner.studies.compare.result import Comparison
+from fabricdesigner.ui.money import money
 from fabricdesigner.ui.running import Job, JobBar
 from fabricdesigner.ui.studies.assumptions import AssumptionsForm
-from fabricdesigner.ui.studies.panel import button
 from fabricdesigner.ui.studies.session import Session
 from fabricdesigner.ui.studies.showing import ChartView, TableView
-from fabricdesigner.ui.widgets import Panel, column, label, restyle, row, sentence
+from fabricdesigner.ui.widgets import Panel, button, column, label, restyle, row, sentence
 
 _CHART_MM = 165
 
@@ -29,8 +30,9 @@ class CompareDialog(QDialog):
         self._session, self._saved = session, saved
         self._job: Job | None = None
         self.comparison: Comparison | None = None
-        self.verdict, self.reasons = label(), label(wrap=True)
+        self.verdict, self.reasons, self.totals = label(), label(wrap=True), label(wrap=True)
         self.verdict.setStyleSheet("font-size: 18px; font-weight: 600")
+        self.totals.setStyleSheet("font-weight: 600")
         self.table = TableView("Options side by side")
         self._charts, self._notes = (QScrollArea(widgetResizable=True) for _ in range(2))
         self.tabs = QTabWidget()
@@ -43,13 +45,13 @@ class CompareDialog(QDialog):
         self.message, self._bar, self.choice = label(wrap=True), JobBar(), QComboBox()
         self.choice.setAccessibleName("Option")
         self.choice.setMinimumWidth(150)
-        self.open_button = button("Open as a design", self._open_option)
-        self.report_button = button("Write report…", self._write_report)
+        self.open_button = button("Open as a design", self._open_option, "")
+        self.report_button = button("Write report…", self._write_report, "")
         self._actions = (self.choice, self.open_button, self.report_button)
-        foot = row(self.message, self._bar, *self._actions, button("Close", self.reject))
+        foot = row(self.message, self._bar, *self._actions, button("Close", self.reject, ""))
         foot.setStretch(0, 1)
-        left = column(self.verdict, self.reasons, self.tabs)
-        left.setStretch(2, 1)
+        left = column(self.verdict, self.reasons, self.totals, self.tabs)
+        left.setStretch(3, 1)
         right = column(label("Assumptions", "heading"), self.form)
         self.setLayout(column(row(left, right, gap=14), foot, margin=14, gap=10))
         room = self.screen().availableSize()
@@ -63,6 +65,8 @@ class CompareDialog(QDialog):
     def _compare(self) -> None:
         self._stop()
         self._say("")
+        if self.comparison is None:
+            self.verdict.setText("Building and pricing each option…")
         frame = self._session.frame
         arguments = (frame.document.design, self._saved, frame.document.catalog)
         self._job = frame.jobs.run(
@@ -70,12 +74,17 @@ class CompareDialog(QDialog):
         )
         self._job.done.connect(self._take)
         self._job.failed.connect(self._refuse)
+        self._job.ended.connect(self._end)
         self._bar.follow(self._job)
         self._set_current(False)
 
+    def _end(self) -> None:
+        if self.sender() is self._job and self.comparison is None:
+            self.verdict.setText("Not compared")
+
     def _set_current(self, current: bool) -> None:
         """Figures that the assumptions have overtaken are greyed, and cannot be acted on."""
-        for widget in (self.verdict, self.reasons, self.tabs, *self._actions):
+        for widget in (self.verdict, self.reasons, self.totals, self.tabs, *self._actions):
             widget.setEnabled(current)
 
     def _stop(self) -> None:
@@ -102,6 +111,9 @@ class CompareDialog(QDialog):
         self.comparison, advice = comparison, comparison.recommendation
         self.verdict.setText(f"Recommended: {comparison.option(advice.key).name}")
         self.reasons.setText("\n".join(f"• {reason}" for reason in advice.reasons))
+        totals = (f"{one.name} {money(one.tco_usd, 'USD')}" for one in comparison.options)
+        years = number(comparison.assumed("tco.years"))
+        self.totals.setText(f"Total over {years} years: {'  ·  '.join(totals)}")
         table, disputed = tables.side_by_side(comparison), tables.disagreements(comparison)
         self.table.present(table)
         drawn = [

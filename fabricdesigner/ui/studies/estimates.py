@@ -3,9 +3,9 @@
 from fabricdesigner.jobs.studies import run_estimate
 from fabricdesigner.studies.performance.result import Bottleneck, Performance
 from fabricdesigner.studies.performance.tables import estimates_table
-from fabricdesigner.ui.studies.panel import StudyPanel, button
+from fabricdesigner.ui.studies.panel import StudyPanel
 from fabricdesigner.ui.studies.session import Session
-from fabricdesigner.ui.widgets import tooltip
+from fabricdesigner.ui.widgets import button, tooltip
 
 
 class EstimatesPanel(StudyPanel):

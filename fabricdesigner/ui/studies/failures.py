@@ -10,9 +10,9 @@ from fabricdesigner.model.ports import port_name
 from fabricdesigner.studies.failures.sweep import Alike
 from fabricdesigner.studies.failures.tables import sweep_table, what_if_table, what_if_text
 from fabricdesigner.studies.failures.what_if import WhatIf
-from fabricdesigner.ui.studies.panel import StudyPanel, button
+from fabricdesigner.ui.studies.panel import StudyPanel
 from fabricdesigner.ui.studies.session import Session
-from fabricdesigner.ui.widgets import tooltip
+from fabricdesigner.ui.widgets import button, tooltip
 
 _PIECES = _CABLE, _MODULE_A, _MODULE_Z, _NIC = "Cable", "A module", "Z module", "NIC"
 

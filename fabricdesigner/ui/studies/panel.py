@@ -3,20 +3,14 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from fabricdesigner.model.design import Ref
+from fabricdesigner.ui.foot import make_room
 from fabricdesigner.ui.running import Job
 from fabricdesigner.ui.studies.session import Session
 from fabricdesigner.ui.studies.showing import TableView
 from fabricdesigner.ui.widgets import Panel, column, label, restyle, row, sentence
-
-
-def button(text: str, pressed: Callable[[], object]) -> QPushButton:
-    made = QPushButton(text, autoDefault=False)
-    made.clicked.connect(lambda: pressed())
-    return made
 
 
 class StudyPanel(Panel):
@@ -33,10 +27,7 @@ class StudyPanel(Panel):
         whole = column(head, self.table, gap=0)
         whole.setStretch(1, 1)
         self.setLayout(whole)
-        workspace = self.session.frame.workspace
-        dock, wanted = workspace.docks["tables"], workspace.height() * 2 // 5
-        if dock.height() < wanted:  # as it comes, it shows only four rows
-            workspace.resizeDocks([dock], [wanted], Qt.Orientation.Vertical)
+        make_room(self.session.frame)
 
     def run(
         self,

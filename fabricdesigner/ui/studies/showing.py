@@ -11,7 +11,7 @@ from fabricdesigner.ui.widgets import tooltip
 
 _WIDEST_PX = 340
 _PX_PER_MM = 4.4
-_ROW_PX = 24
+_ROW_PX = 22
 
 
 class TableView(QTableWidget):
@@ -66,13 +66,12 @@ class TableView(QTableWidget):
 class ChartView(QWidget):
     def __init__(self, chart: Chart) -> None:
         super().__init__()
-        self._picture = Picture(chart.shapes)
+        self._picture = Picture(chart.shapes, any_order=True)  # which smooths sloping lines
         self._area = QRectF(-2, -2, chart.width + 4, chart.height + 4)
         self.setFixedSize((self._area.size() * _PX_PER_MM).toSize())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(_PX_PER_MM, _PX_PER_MM)
             painter.translate(-self._area.topLeft())
             self._picture.paint(painter, _PX_PER_MM, self._area)

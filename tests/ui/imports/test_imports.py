@@ -24,10 +24,9 @@ def run(user, monkeypatch):
 def test_columns_are_corrected_saved_and_the_devices_racked(user, run, pick, qtbot, tmp_path):
     rows = [
         ["Wer", "Wo", "Wem", "Loch"],
-        ["gpu01", "ib0", "leaf01", "1"],
-        ["gpu02", "ib0", "leaf01", "2"],
+        ["gpu01", "left", "leaf01", "1"],
+        ["gpu02", "left", "leaf01", "2"],
     ]
-    rows[1][1] = rows[2][1] = "left"
     run("import", save_table(tmp_path, rows))
     dialog = user.dialog(ImportDialog)
     qtbot.waitUntil(lambda: bool(dialog.problem.text()), timeout=30_000)
@@ -60,8 +59,13 @@ def test_a_fix_marks_and_selects_its_links_and_is_saved(pod, run, pick, qtbot, t
     panel.table.selectRow(0)
     assert document.selection == links
     pick(tmp_path / "fixes.xlsx")
-    panel.save_button.click()
+    with qtbot.waitSignal(document.told, timeout=30_000):
+        pod.click(panel.save_button)
     assert openpyxl.load_workbook(tmp_path / "fixes.xlsx")["Fixes"]["E2"].value == "swapped"
+    pod.tool("delete")
+    assert panel.notes.isVisible() and "check again" in panel.notes.text()
+    pod.tool("undo")
+    assert "check again" not in panel.notes.text()
 
 
 def test_a_device_type_is_offered_at_once(user, run, tmp_path, monkeypatch):
@@ -70,3 +74,6 @@ def test_a_device_type_is_offered_at_once(user, run, tmp_path, monkeypatch):
     run("import-types", tmp_path / "a.yaml")
     assert user.window.document.offered.devices["acme-shelf"].height_u == 2
     assert "acme-shelf" in user.space.equipment.shelves.entries
+    (tmp_path / "a.yaml").write_text("manufacturer: Acme\nmodel: Shelf\nu_height: 3\n")
+    run("import-types", tmp_path / "a.yaml")
+    assert user.window.document.offered.devices["acme-shelf"].height_u == 3

@@ -1,0 +1,18 @@
+"""What the import dialog runs in another process. Nothing here imports Qt."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.exchange.grids import Grid
+from fabricdesigner.exchange.readers.sources import open_source
+
+_ROWS = 1000  # enough to find the headers and choose columns
+
+
+def sheet_tops(path: Path) -> list[Grid]:
+    """None for a dump. Why a file cannot be read is for the import itself to say."""
+    with suppress(FabricError):
+        if not isinstance(source := open_source(path), tuple):
+            return [Grid(grid.sheet, grid.rows[:_ROWS]) for grid in source if any(grid.rows)]
+    return []
