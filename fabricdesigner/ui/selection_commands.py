@@ -25,7 +25,7 @@ def install(frame: Frame) -> None:
         from fabricdesigner.ui.dialogs.links import PatchDialog
 
         if chosen := links():
-            PatchDialog(window, document, chosen).open()
+            PatchDialog(window, document, frame.jobs, chosen).open()
 
     def direct() -> None:
         document.edit("Run directly", lambda design: run_directly(design, links()))

@@ -88,9 +88,18 @@ def test_a_waiver_needs_a_note_and_can_be_withdrawn(two_racks):
     assert not user.design.waivers
 
 
-def test_a_link_through_panels_shows_its_pieces_and_lanes(pod):
+def test_a_link_through_panels_shows_its_pieces_and_lanes(pod, qtbot):
     pod.document.select([pod.ref("gpu001")])
-    pod.click(run(pod, "patch").go)
+    dialog = run(pod, "patch")
+    for end in "az":
+        dialog.form.inputs[end].choose(str(pod.named("A01").id))
+    pod.click(dialog.go)
+    qtbot.waitUntil(dialog.go.isEnabled, timeout=PATIENCE_MS)
+    assert dialog.problem.text()
+    for end in "az":
+        dialog.form.inputs[end].choose("")
+    with qtbot.waitSignal(dialog.accepted, timeout=PATIENCE_MS):
+        pod.click(dialog.go)
     link = next(one for one in pod.design.links.values() if one.via)
     pod.document.select([Ref("link", link.id)])
     pod.solved()

@@ -1,9 +1,13 @@
-"""What the dialogs share: a line for the reason why not, and two buttons."""
+"""What the dialogs share: a line for the reason why not, two buttons, and waiting for a job."""
+
+from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
 
 from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.ui.running import Job, JobBar
 from fabricdesigner.ui.widgets import column, label, row, sentence
 
 
@@ -13,6 +17,9 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.problem = label(style="error", wrap=True)
+        self.progress = JobBar()
+        self.progress.cancel_button.hide()
+        self.finished.connect(self._abandon)
         self._buttons = QDialogButtonBox()
         if cancel:
             back = self._buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
@@ -22,7 +29,7 @@ class Dialog(QDialog):
         self._buttons.rejected.connect(self.reject)
 
     def set_body(self, body: QWidget | QLayout) -> None:
-        foot = row(self.problem, self._buttons, margin=12, gap=16)
+        foot = row(self.problem, self.progress, self._buttons, margin=12, gap=16)
         foot.setStretch(0, 1)
         whole = column(body, foot, gap=0)
         whole.setStretch(0, 1)
@@ -38,7 +45,27 @@ class Dialog(QDialog):
 
     def show_problem(self, error: FabricError | None) -> None:
         self.problem.setText(sentence(self.explain(error)))
-        self.go.setEnabled(error is None)
+        self.go.setEnabled(error is None and self.progress.job is None)
+
+    def wait_for(self, job: Job, take: Callable[[Any], object]) -> None:
+        """For a slow `carry_out`: show a quiet job's progress, hand its result on, and close."""
+        self.problem.clear()
+        self.go.setEnabled(False)
+        self.progress.follow(job)
+        job.done.connect(take)
+        job.done.connect(self.accept)
+        job.failed.connect(self._fail)
+        job.ended.connect(self._resume)
+
+    def _fail(self, why: str) -> None:
+        self.problem.setText(sentence(why))
+
+    def _resume(self) -> None:
+        self.go.setEnabled(True)
+
+    def _abandon(self) -> None:
+        if self.progress.job:
+            self.progress.job.cancel()
 
     def _try(self) -> None:
         try:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import counted, natural
 from fabricdesigner.generator.patching import patch
-from fabricdesigner.model.design import Pin
+from fabricdesigner.model.design import Design, Pin
 from fabricdesigner.model.edits.links import pin_links, pinnable
 from fabricdesigner.ui import units
 from fabricdesigner.ui.dialogs.blueprint_fields import model_choices
@@ -13,7 +13,8 @@ from fabricdesigner.ui.dialogs.form import Field, FormDialog
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.properties.links import PINNED_LENGTH, PINNED_PART
 from fabricdesigner.ui.properties.selection import shared_value
-from fabricdesigner.ui.widgets import complete_from, waiting
+from fabricdesigner.ui.running import Jobs
+from fabricdesigner.ui.widgets import complete_from
 
 
 class PinDialog(FormDialog):
@@ -42,7 +43,7 @@ class PinDialog(FormDialog):
 
 
 class PatchDialog(FormDialog):
-    def __init__(self, parent: QWidget, document: Document, links: list[int]) -> None:
+    def __init__(self, parent: QWidget, document: Document, jobs: Jobs, links: list[int]) -> None:
         design = document.design
         trunks = {"": "multimode, where it reaches"} | model_choices(design.catalog.trunks.values())
         ordered = sorted(design.racks.values(), key=lambda rack: natural(rack.name))
@@ -59,17 +60,20 @@ class PatchDialog(FormDialog):
             ],
             "Links within one rack, and twisted pair, stay as they are.",
         )
-        self._document, self._links = document, links
+        self._document, self._jobs, self._links = document, jobs, links
 
     def carry_out(self) -> bool:
-        table, before = self.form.table(), self._document.design
+        table, document, before = self.form.table(), self._document, self._document.design
         if ("a" in table) != ("z" in table):
             raise FabricError("choose both racks, or neither")
         racks = (int(table["a"]), int(table["z"])) if "a" in table else None
-        with waiting():
-            design = patch(before, self._document.catalog, self._links, table.get("trunk"), racks)
-        self._document.commit("Run through panels", design)
-        added = counted(len(design.trunks) - len(before.trunks), "trunk")
-        panels = counted(len(design.devices) - len(before.devices), "panel")
-        self._document.told.emit(f"Added {panels} and {added}")
-        return True
+
+        def take(design: Design) -> None:
+            document.commit("Run through panels", design)
+            trunks = counted(len(design.trunks) - len(before.trunks), "trunk")
+            panels = counted(len(design.devices) - len(before.devices), "panel")
+            document.told.emit(f"Added {panels} and {trunks}")
+
+        asked = before, document.catalog, self._links, table.get("trunk"), racks
+        self.wait_for(self._jobs.run("Placing panels", patch, *asked, quiet=True), take)
+        return False

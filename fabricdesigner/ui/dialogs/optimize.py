@@ -3,7 +3,6 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import kilowatts
 from fabricdesigner.catalog.parts import MEDIA, MEDIUM_NAMES
 from fabricdesigner.drawing.floor import floor_bounds, rack_plan, room_plan
@@ -15,7 +14,7 @@ from fabricdesigner.ui.dialogs.sketch import Sketch
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.money import money
 from fabricdesigner.ui.panels.page import Page, PageView
-from fabricdesigner.ui.running import JobBar, Jobs
+from fabricdesigner.ui.running import Jobs
 from fabricdesigner.ui.widgets import Panel, column, label, row
 
 _ABOUT = (
@@ -30,34 +29,26 @@ class OptimizeDialog(Dialog):
         super().__init__(parent, "Optimize", "Use this layout")
         self._document, self._before = document, document.design
         self.outcome: Optimized | None = None
-        self.summary, self.progress = label(_ABOUT, wrap=True), JobBar()
-        self.progress.cancel_button.hide()
+        self.summary = label(_ABOUT, wrap=True)
         self.plans = Sketch("The floor before"), Sketch("The floor after")
         self.page = PageView("Before and after")
         self.page.setFixedWidth(380)
         plans = column(
             label("Before", "heading"), self.plans[0], label("After", "heading"), self.plans[1]
         )
-        top, both = row(self.summary, self.progress, gap=16), row(plans, self.page, gap=12)
-        body = column(top, both, margin=14, gap=10)
-        for layout, nth in ((plans, 1), (plans, 3), (top, 0), (both, 0), (body, 1)):
+        both = row(plans, self.page, gap=12)
+        body = column(self.summary, both, margin=14, gap=10)
+        for layout, nth in ((plans, 1), (plans, 3), (both, 0), (body, 1)):
             layout.setStretch(nth, 1)
         self.set_body(Panel(body))
         self.resize(1040, 640)
         self.go.setEnabled(False)
         _draw(self.plans[0], self._before, set())
-        self._job = jobs.run("Optimizing", optimize, self._before, quiet=True)
-        self._job.done.connect(self._show)
-        self._job.failed.connect(self._fail)
-        self._job.cancelled.connect(self.reject)
-        self.progress.follow(self._job)
-        self.finished.connect(self._stop)
-
-    def _stop(self) -> None:
-        self._job.cancel()
-
-    def _fail(self, why: str) -> None:
-        self.show_problem(FabricError(why))
+        job = jobs.run("Optimizing", optimize, self._before, quiet=True)
+        job.done.connect(self._show)
+        job.failed.connect(self._fail)
+        job.cancelled.connect(self.reject)
+        self.progress.follow(job)
 
     def _show(self, outcome: Optimized) -> None:
         self.outcome = outcome

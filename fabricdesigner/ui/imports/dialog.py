@@ -130,7 +130,7 @@ class ImportDialog(Dialog):
             self._read(mapping)
         else:
             self._drop_job()
-            self._fail("Choose the device and port columns of both ends.")
+            self._refuse("Choose the device and port columns of both ends.")
 
     def _read(self, mapping: columns.Mapping | None) -> None:
         self._drop_job()
@@ -142,7 +142,7 @@ class ImportDialog(Dialog):
             "Reading", import_files, self._paths, catalog, mapping, quiet=True
         )
         self._job.done.connect(self._show)
-        self._job.failed.connect(self._fail)
+        self._job.failed.connect(self._refuse)
 
     def _drop_job(self) -> None:
         if self._job:
@@ -158,7 +158,7 @@ class ImportDialog(Dialog):
         self._note(imported.notes)
         self.show_problem(None)
 
-    def _fail(self, why: str) -> None:
+    def _refuse(self, why: str) -> None:
         self.preview.rows.show([])
         self.summary.setText("No links")
         self._note([why])

@@ -21,7 +21,7 @@ def install(frame: Frame) -> None:
     def unplaced_panel() -> QWidget:
         from fabricdesigner.ui.imports.unplaced import UnplacedPanel
 
-        return UnplacedPanel(frame.document)
+        return UnplacedPanel(frame.document, frame.jobs)
 
     def fixes_panel() -> QWidget:
         from fabricdesigner.ui.imports.fixes import FixesPanel

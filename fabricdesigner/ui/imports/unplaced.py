@@ -4,16 +4,18 @@ from PySide6.QtWidgets import QWidget
 
 from fabricdesigner.basics.words import counted
 from fabricdesigner.generator.rack_unplaced import rack_unplaced, unplaced
-from fabricdesigner.model.design import Device, Ref
+from fabricdesigner.model.design import Design, Device, Ref
 from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.running import Job, Jobs
 from fabricdesigner.ui.tables import Column, Table
-from fabricdesigner.ui.widgets import button, column, label, row, waiting
+from fabricdesigner.ui.widgets import button, column, label, row
 
 
 class UnplacedPanel(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._jobs = document, jobs
+        self._job: Job | None = None
         self.count = label()
         self.rack_button = button("Rack them all", self._rack)
         columns: list[Column[Device]] = [
@@ -31,13 +33,26 @@ class UnplacedPanel(QWidget):
         devices = unplaced(self._document.design)
         self.table.rows.show(devices)
         self.count.setText(counted(len(devices), "device"))
-        self.rack_button.setEnabled(bool(devices))
+        self.rack_button.setEnabled(bool(devices) and self._job is None)
 
     def _select(self) -> None:
         if chosen := self.table.chosen():
             self._document.select([Ref("device", device.id) for device in chosen], seek=True)
 
     def _rack(self) -> None:
-        document = self._document
-        with waiting():
-            document.edit("Rack unplaced devices", lambda one: rack_unplaced(one, document.catalog))
+        document, before = self._document, self._document.design
+
+        def take(racked: Design) -> None:
+            if document.design is before:
+                document.commit("Rack unplaced devices", racked)
+            else:
+                document.refused.emit("the design changed meanwhile; rack them again")
+
+        self._job = self._jobs.run("Racking", rack_unplaced, before, document.catalog)
+        self._job.done.connect(take)
+        self._job.ended.connect(self._end)
+        self._refresh()
+
+    def _end(self) -> None:
+        self._job = None
+        self._refresh()

@@ -9,7 +9,6 @@ from fabricdesigner.studies.diff.issuing import Heading, Issue, settled
 from fabricdesigner.ui.dialogs.dialog import Dialog
 from fabricdesigner.ui.frame import Frame
 from fabricdesigner.ui.revisions import tasks
-from fabricdesigner.ui.running import JobBar
 from fabricdesigner.ui.tables import Column, Table
 from fabricdesigner.ui.widgets import column, label
 
@@ -48,12 +47,10 @@ class IssueDialog(Dialog):
         )
         earlier.rows.show(list(reversed(design.revisions.values())))
         earlier.setMaximumHeight(150)
-        self._bar = JobBar()
         what = label(_WHAT_IT_DOES, "muted", wrap=True)
-        self.set_body(column(what, form, self.anyway, earlier, None, self._bar, margin=12, gap=12))
+        self.set_body(column(what, form, self.anyway, earlier, None, margin=12, gap=12))
         earlier.setVisible(bool(design.revisions))
         frame.document.solved.connect(self._check)
-        self.finished.connect(self._stop)
         self.note.setFocus()
         self.resize(520, 0)
         self._check()
@@ -75,7 +72,7 @@ class IssueDialog(Dialog):
             self.show_problem(error)
         else:
             self.show_problem(None)
-            self.go.setEnabled(not document.stale and self._bar.job is None)
+            self.go.setEnabled(not document.stale and self.progress.job is None)
 
     def carry_out(self) -> bool:
         heading, document = self._heading(), self._frame.document
@@ -84,15 +81,9 @@ class IssueDialog(Dialog):
             document.commit(f"Issue revision {heading.letter}", issued.design)
             first = len(issued.design.revisions) == 1
             document.told.emit(issued.summary + " Export writes its documents." * first)
-            self.accept()
 
-        job = self._frame.jobs.run("Issuing", tasks.issue, document.design, heading)
-        self._bar.follow(job)
-        job.done.connect(take)
-        job.ended.connect(self._check)
-        self.go.setEnabled(False)
+        design = document.design
+        self.wait_for(
+            self._frame.jobs.run("Issuing", tasks.issue, design, heading, quiet=True), take
+        )
         return False
-
-    def _stop(self) -> None:
-        if self._bar.job:
-            self._bar.job.cancel()

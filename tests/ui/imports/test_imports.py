@@ -42,7 +42,8 @@ def test_columns_are_corrected_saved_and_the_devices_racked(user, run, pick, qtb
     dialog.go.click()
     panel = user.window.findChild(UnplacedPanel)
     assert panel.table.rows.rowCount() == 3 and user.window.document.history.dirty
-    panel.rack_button.click()
+    with qtbot.waitSignal(user.document.changed, timeout=30_000):
+        user.click(panel.rack_button)
     assert all(device.mount for device in user.design.devices.values())
     user.window.document.undo()
     assert panel.table.rows.rowCount() == 3
