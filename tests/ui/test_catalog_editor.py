@@ -60,7 +60,7 @@ def test_a_switch_gets_other_cages_modes_and_banks(two_racks, catalog):
     user.type(fabric["cages"], "1..20", enter=False)
     assert len(dialog.faces["front"].marked) == 20
     user.type(fabric["modes"].lines[0]["ports"], "3", enter=False)
-    assert dialog.problem.text().startswith("Bank 1, mode 1: ports x lanes")
+    assert dialog.problem.text().startswith("Bank 1..20, mode 1: ports x lanes")
     assert not dialog.go.isEnabled()
     user.type(fabric["modes"].lines[0]["ports"], "2", enter=False)
     user.type(fabric["modes"].lines[2]["gbps"], "100", enter=False)

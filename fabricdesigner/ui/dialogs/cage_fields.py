@@ -15,7 +15,7 @@ from fabricdesigner.ui.dialogs.inputs import Field
 
 _RANGE = re.compile(r"(\D*)(\d{1,3})\.\.(\d{1,3})")
 _NUMBERED = re.compile(r"(\D*)(0|[1-9]\d{0,2})")
-_USES = {use: NETWORK_NAMES.get(use, use) for use in get_args(Use)}
+USES = {use: NETWORK_NAMES.get(use, use) for use in get_args(Use)}
 _MODE = (
     Field("plug", "Plug", kind="one", choices=PLUG_NAMES, share=7),
     Field("ports", "Ports", "1"),
@@ -35,7 +35,7 @@ _MODE = (
 BANK: list[Field | str] = [
     Field("cages", "Names", "such as 1..32, or OSFP1..4, or BMC", "text"),
     Field("form", "Form", kind="one", choices={form: form.upper() for form in get_args(Form)}),
-    Field("use", "Use", kind="one", choices=_USES, help="Switches forward on the first three"),
+    Field("use", "Use", kind="one", choices=USES, help="Switches forward on the first three"),
     Field("max_w", "Most that a plug draws, W", "no limit"),
     "Modes: the ways to run one cage",
     Field("modes", "Mode", "Add a mode", "rows", columns=_MODE),

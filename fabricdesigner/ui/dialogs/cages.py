@@ -4,7 +4,7 @@ import re
 from itertools import combinations
 
 import msgspec
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSignalBlocker
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from fabricdesigner.basics.errors import FabricError
@@ -14,7 +14,7 @@ from fabricdesigner.catalog.checks import check_entry
 from fabricdesigner.catalog.devices import DeviceType, Face
 from fabricdesigner.drawing.faceplate import cage_rect, faceplate, panel_size
 from fabricdesigner.ui.canvas.picture import to_qt
-from fabricdesigner.ui.dialogs.cage_fields import BANK, RAILS, bank_meant, bank_shown
+from fabricdesigner.ui.dialogs.cage_fields import BANK, RAILS, USES, bank_meant, bank_shown
 from fabricdesigner.ui.dialogs.dialog import Dialog
 from fabricdesigner.ui.dialogs.form import Form
 from fabricdesigner.ui.dialogs.own_catalog import DESIGNS_KEEP, SAVE, changing_own_catalog
@@ -31,6 +31,7 @@ class CagesDialog(Dialog):
         super().__init__(parent, f"Cages of {model.name}", SAVE)
         self._document, self._start, self._drawn = document, model, model
         self.banks: list[Form] = []
+        self._built: dict[Form, QWidget] = {}  # each on first sight, so that opening is quick
         self.rails = Form({"nics": msgspec.to_builtins(model.nics)}, self)
         self.rails.edited.connect(self._check)
         self.list, self._pages = QListWidget(), QStackedWidget()
@@ -41,16 +42,19 @@ class CagesDialog(Dialog):
         self.note = label(wrap=True)
         left = column(label("Banks of alike cages", "heading"), self.list, margin=12)
         left.addLayout(row(self.add_button, self.remove_button, None))
+        left.setStretch(1, 1)
+        self._framed: dict[Face, QWidget] = {}
         for face, sketch in self.faces.items():
-            sketch.setFixedHeight(110)
-            left.addWidget(label(face.capitalize(), "heading"))
-            left.addWidget(sketch)
+            self._framed[face] = Panel(
+                titled := column(label(face.capitalize(), "heading"), sketch)
+            )
+            titled.setStretch(1, 1)
+            left.addWidget(self._framed[face], 1)
         left.addWidget(self.note)
         (side := Panel(left)).setFixedWidth(380)
         self.set_body(row(side, self._pages, gap=1))
         self.resize(1200, 640)
         if model.kind == "node":
-            self._pages.addWidget(self.rails.page(RAILS))
             self.list.addItem("Rails")
         for bank in model.banks:
             self._add(bank_shown(bank))
@@ -61,7 +65,6 @@ class CagesDialog(Dialog):
     def _add(self, table: Table) -> None:
         at, form = len(self.banks), Form(table, self)
         self.banks.append(form)
-        self._pages.insertWidget(at, form.page(BANK))
         self.list.insertItem(at, "")
         form.edited.connect(self._check)
 
@@ -76,11 +79,10 @@ class CagesDialog(Dialog):
 
     def _remove(self) -> None:
         at = self.list.currentRow()
-        self.banks.pop(at).deleteLater()
-        if page := self._pages.widget(at):
-            self._pages.removeWidget(page)
-            page.deleteLater()
-        self.list.takeItem(at)
+        self._built.pop(form := self.banks.pop(at)).deleteLater()
+        form.deleteLater()
+        with QSignalBlocker(self.list):
+            self.list.takeItem(at)
         self._check()
 
     def _model(self) -> DeviceType:
@@ -94,8 +96,8 @@ class CagesDialog(Dialog):
     def _check(self) -> None:
         for at, form in enumerate(self.banks):
             table = form.table()
-            title = f"{table.get('cages', 'New bank')}  ·  {table['form'].upper()}, {table['use']}"
-            self.list.item(at).setText(title)
+            kind = f"{table['form'].upper()}, {USES[table['use']]}"
+            self.list.item(at).setText(f"{table.get('cages', 'New bank')}  ·  {kind}")
         try:
             self._drawn = self._model()
         except FabricError as error:
@@ -107,14 +109,23 @@ class CagesDialog(Dialog):
         restyle(self.note, "warning" if fault else "muted")
         self._show()
 
+    def _page(self, form: Form) -> QWidget:
+        if form not in self._built:
+            self._built[form] = form.page(RAILS if form is self.rails else BANK)
+            self._pages.addWidget(self._built[form])
+        return self._built[form]
+
     def _show(self) -> None:
         """While a field is wrong, the faceplates stay as they last were."""
         at, model = self.list.currentRow(), self._drawn
-        self._pages.setCurrentIndex(at)
+        self._pages.setEnabled(at >= 0)
+        if at >= 0:
+            self._pages.setCurrentWidget(self._page([*self.banks, self.rails][at]))
         self.remove_button.setEnabled(0 <= at < len(self.banks))
         chosen = model.banks[at : at + 1]
         for face, sketch in self.faces.items():
             boxes = _boxes(model, face)
+            self._framed[face].setVisible(bool(boxes))
             marked = [boxes[name] for bank in chosen if bank.face == face for name in bank.cages]
             bounds = QRectF(0, 0, *panel_size(model))
             for box in boxes.values():
@@ -128,9 +139,11 @@ class CagesDialog(Dialog):
             return ""
         place = error.place.lstrip(".")
         if found := _IN_BANK.fullmatch(place):
-            words = self.banks[int(found[1]) - 1].blame(FabricError(error.cause, found[2]))
-            return f"Bank {found[1]}, {words[:1].lower()}{words[1:]}"
+            self._page(form := self.banks[int(found[1]) - 1])
+            words = form.blame(FabricError(error.cause, found[2]))
+            return f"Bank {form.table().get('cages', found[1])}, {words[:1].lower()}{words[1:]}"
         if place.startswith("nics"):
+            self._page(self.rails)
             return self.rails.blame(FabricError(error.cause, place))
         return error.cause if place == "banks" else str(error)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QWidget
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.ui import typed, units
@@ -131,15 +131,18 @@ class RowList(QWidget):
         self.lines: list[dict[str, QWidget]] = []
         self.add_button = button(field.default, self._add_empty)
         self._headings = [label(one.heading, "muted") for one in field.columns]
+        self._numbers: list[QLabel] = []
         self._grid = QGridLayout()
         self._grid.setSpacing(4)
         for nth, one in enumerate(field.columns):
-            self._grid.addWidget(self._headings[nth], 0, nth)
-            self._grid.setColumnStretch(nth, one.share or {"text": 3, "flag": 0}.get(one.kind, 1))
+            self._grid.addWidget(self._headings[nth], 0, nth + 1)
+            self._grid.setColumnStretch(
+                nth + 1, one.share or {"text": 3, "flag": 0}.get(one.kind, 1)
+            )
         self.setLayout(column(self._grid, row(self.add_button, None), gap=4))
         for table in tables:
             self._add(table)
-        self._show_headings()
+        self._label()
 
     def tables(self) -> list[dict[str, Any]]:
         columns = self._field.columns
@@ -148,13 +151,15 @@ class RowList(QWidget):
             for line in self.lines
         ]
 
-    def _show_headings(self) -> None:
+    def _label(self) -> None:
         for heading in self._headings:
             heading.setVisible(bool(self.lines))
+        for nth, number in enumerate(self._numbers, 1):  # by which errors name the lines
+            number.setText(str(nth))
 
     def _add_empty(self) -> None:
         self._add({})
-        self._show_headings()
+        self._label()
         next(iter(self.lines[-1].values())).setFocus()
         self._edited()
 
@@ -166,14 +171,16 @@ class RowList(QWidget):
 
         def remove() -> None:
             self.lines.remove(line)
+            self._numbers.remove(number)
             self.add_button.setFocus()
             for made in cells:
                 made.hide()
                 made.deleteLater()
-            self._show_headings()
+            self._label()
             self._edited()
 
-        cells, at = [*line.values(), button("Remove", remove)], self._grid.rowCount()
+        self._numbers.append(number := label(style="muted"))
+        cells, at = [number, *line.values(), button("Remove", remove)], self._grid.rowCount()
         for nth, made in enumerate(cells):
             self._grid.addWidget(made, at, nth)
         self.lines.append(line)

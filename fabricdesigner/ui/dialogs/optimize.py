@@ -33,13 +33,15 @@ class OptimizeDialog(Dialog):
         self.plans = Sketch("The floor before"), Sketch("The floor after")
         self.page = PageView("Before and after")
         self.page.setFixedWidth(380)
-        plans = column(
-            label("Before", "heading"), self.plans[0], label("After", "heading"), self.plans[1]
-        )
+        left, top, right, bottom = floor_bounds(self._before)
+        plans = row() if bottom - top > right - left else column()
+        for title, plan in zip(("Before", "After"), self.plans, strict=True):
+            plans.addLayout(titled := column(label(title, "heading"), plan), 1)
+            titled.setStretch(1, 1)
         both = row(plans, self.page, gap=12)
+        both.setStretch(0, 1)
         body = column(self.summary, both, margin=14, gap=10)
-        for layout, nth in ((plans, 1), (plans, 3), (both, 0), (body, 1)):
-            layout.setStretch(nth, 1)
+        body.setStretch(1, 1)
         self.set_body(Panel(body))
         self.resize(1040, 640)
         self.go.setEnabled(False)

@@ -32,6 +32,6 @@ class Sketch(QWidget):
             painter.scale(scale, scale)
             painter.translate(-self._bounds.center())
             self._picture.paint(painter, scale, self._bounds)
-            painter.setPen(QPen(QColor(theme.current().accent), 2 / scale))
+            painter.setPen(QPen(QColor(theme.current().text), 2 / scale))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRects(self.marked)

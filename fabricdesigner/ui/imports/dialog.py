@@ -25,6 +25,8 @@ from fabricdesigner.ui.running import Job
 from fabricdesigner.ui.tables import Column, Table
 from fabricdesigner.ui.widgets import Choice, button, column, label, row
 
+_NOTES_PX = 96
+
 
 class ImportDialog(Dialog):
     def __init__(
@@ -44,7 +46,6 @@ class ImportDialog(Dialog):
         self.save_button = button("Save mapping…", self._save_mapping)
         self.summary, self.notes = label(), QPlainTextEdit(readOnly=True)
         self.notes.setAccessibleName("Notes and mistakes")
-        self.notes.setFixedHeight(96)
         self.preview: Table[Link] = Table("Links found", self._columns())
         names = label(listed([path.name for path in paths], 3))
         top = row(names, self.sheet, None, self.load_button, self.save_button)
@@ -161,10 +162,13 @@ class ImportDialog(Dialog):
     def _refuse(self, why: str) -> None:
         self.preview.rows.show([])
         self.summary.setText("No links")
-        self._note([why])
+        self._note([why], alone=True)
         self.show_problem(FabricError("this cannot be imported yet; the reasons are above"))
 
-    def _note(self, lines: list[str]) -> None:
+    def _note(self, lines: list[str], alone: bool = False) -> None:
+        """Mistakes take the room of the links that they kept from being read."""
+        self.preview.setVisible(not alone)
+        self.notes.setMaximumHeight(self.maximumHeight() if alone else _NOTES_PX)
         self.notes.setPlainText("\n".join(lines))
         self.notes.setVisible(bool(lines))
 

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 from fabricdesigner.drawing.charts import Chart
 from fabricdesigner.studies.figures import Table, cell_text
 from fabricdesigner.ui.canvas.picture import Picture
+from fabricdesigner.ui.foot import TWO_LINES_PX
 from fabricdesigner.ui.widgets import tooltip
 
-_WIDEST_PX = 340
+_TIGHT_PX = 150
 _PX_PER_MM = 4.4
 _ROW_PX = 22
 
@@ -29,7 +30,7 @@ class TableView(QTableWidget):
         self.horizontalHeader().setHighlightSections(False)
 
     def present(self, table: Table, stretched: int | None = None) -> None:
-        """One column takes the room that is left; by default all share it. A wide table scrolls."""
+        """One column takes the room that is left, and wraps; by default all share it, or scroll."""
         self.clear()
         self.setColumnCount(len(table.header))
         self.setRowCount(len(table.rows))
@@ -48,15 +49,24 @@ class TableView(QTableWidget):
                     self.setHorizontalHeaderItem(column, item)
                 else:
                     self.setItem(at, column, item)
-        header = self.horizontalHeader()
+        self._share_width(stretched)
+
+    def _share_width(self, stretched: int | None) -> None:
+        header, columns = self.horizontalHeader(), range(self.columnCount())
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.resizeColumnsToContents()
-        for column in range(len(table.header)):
-            wanted = header.sectionSize(column) + 8
-            header.resizeSection(column, wanted if column == stretched else min(wanted, _WIDEST_PX))
-        if header.length() <= self.viewport().width():
-            for column in range(1, len(table.header)) if stretched is None else [stretched]:
-                header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        for column in columns:
+            header.resizeSection(column, header.sectionSize(column) + 8)
+        tight = header.length() > self.viewport().width()
+        if tight and stretched is None:
+            return
+        if tight:
+            for column in columns:
+                header.resizeSection(column, min(header.sectionSize(column), _TIGHT_PX))
+        for column in columns[1:] if stretched is None else [stretched]:
+            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        self.setWordWrap(tight)
+        self.verticalHeader().setDefaultSectionSize(TWO_LINES_PX if tight else _ROW_PX)
 
     def text(self, at: int, column: int) -> str:
         item = self.item(at, column)
