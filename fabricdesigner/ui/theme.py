@@ -122,6 +122,8 @@ QTabBar::tab { padding: 7px 11px; color: $muted; border: 0; border-bottom: 2px s
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
 QTabBar::tab:hover { color: $text; }
 QTabBar QToolButton { padding: 0; border-radius: 0; background: $raised; }
+QTabBar QToolButton#cross { background: transparent; color: $muted; }
+QTabBar QToolButton#cross:hover { background: $raised; color: $text; }
 QHeaderView::section { background: $panel; color: $muted; border: 0; padding: 4px 6px;
                        border-bottom: 1px solid $border; }
 QTableView, QTreeView, QTextBrowser, QScrollArea, QGraphicsView { border: 0; }

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from fabricdesigner.basics.errors import FabricError
 
-_GROUPED = re.compile(r"-?\d{1,3}(,\d{3})+(\.\d*)?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _RUN = re.compile(r"(\d{1,3})(?:-(\d{1,3}))?")
 _YES = ("yes", "y", "true", "1", "x")
 

@@ -11,8 +11,10 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMainWindow,
     QStackedWidget,
+    QTabBar,
     QTabWidget,
     QTextBrowser,
+    QToolButton,
     QWidget,
 )
 
@@ -128,7 +130,7 @@ class Workspace(QMainWindow):
         """Bring a feature's panel to the front, as a tab beside the metrics or the tables."""
         if side == "bottom":
             if self.tables.indexOf(panel) < 0:
-                self.tables.addTab(panel, title)
+                self._add_closable(panel, title)
             self.tables.setCurrentWidget(panel)
             key = "tables"
         elif key not in self.docks:
@@ -136,6 +138,17 @@ class Workspace(QMainWindow):
             self.tabifyDockWidget(self.docks["metrics"], dock)
         self.docks[key].show()
         self.docks[key].raise_()
+
+    def _add_closable(self, panel: QWidget, title: str) -> None:
+        """A closed panel keeps what it holds, and its command brings it back."""
+        cross = QToolButton()
+        cross.setText("×")
+        cross.setObjectName("cross")
+        cross.setFixedSize(16, 16)
+        cross.setAccessibleName(f"Close {title}")
+        cross.clicked.connect(lambda: self.tables.removeTab(self.tables.indexOf(panel)))
+        at = self.tables.addTab(panel, title)
+        self.tables.tabBar().setTabButton(at, QTabBar.ButtonPosition.RightSide, cross)
 
     @property
     def views(self) -> dict[str, Canvas]:

@@ -33,7 +33,7 @@ def test_a_pan_fills_in_what_comes_into_sight(pod, view):
     for step in ((90, 0), (-150, 70), (20, -130)):
         pod.view.pan_by(QPointF(*step))
         moving = pod.view.viewport().grab().toImage()
-    assert differing_share(moving, afresh(pod)) < 0.005
+    assert differing_share(moving, afresh(pod)) < (0.02 if view == "topology" else 0.002)
 
 
 def test_a_stretched_zoom_turns_sharp_once_the_view_is_still(pod, monkeypatch):

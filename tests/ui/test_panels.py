@@ -1,9 +1,11 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel, QTabBar
 
 from fabricdesigner.model.design import Ref
 from fabricdesigner.model.edits.general import delete
-from fabricdesigner.ui import theme
+from fabricdesigner.ui import theme, typed
 from fabricdesigner.ui.widgets import tooltip
 
 
@@ -126,3 +128,17 @@ def test_the_window_fits_a_small_laptop(pod):
     assert least.width() <= 1366
     assert least.height() <= 700
     assert all(button.isVisible() for button in pod.window.commands.buttons.values())
+
+
+def test_a_features_tab_can_be_closed_and_brought_back(pod):
+    tabs, panel = pod.space.tables, QLabel("Census")
+    pod.space.show_panel("census", "Census", panel, "bottom")
+    pod.click(tabs.tabBar().tabButton(tabs.indexOf(panel), QTabBar.ButtonPosition.RightSide))
+    assert tabs.indexOf(panel) < 0
+    pod.space.show_panel("census", "Census", panel, "bottom")
+    assert panel.isVisible()
+
+
+@pytest.mark.parametrize(("text", "value"), [("0,600", 0.6), ("1,200", 1200), ("1,2", 1.2)])
+def test_a_comma_groups_thousands_only_where_it_can(text, value):
+    assert typed.amount(text) == value

@@ -75,6 +75,7 @@ class Markings(QObject):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._recolour_in_turns)
         document.loaded.connect(self.dismiss)
+        document.loaded.connect(lambda: self.colour_by(None) if self.scheme else None)
         document.solved.connect(self._solved)
 
     def highlight(self, owner: str, *highlights: Highlight) -> None:
