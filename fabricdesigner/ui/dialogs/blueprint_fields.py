@@ -144,7 +144,7 @@ def _floor(catalog: Catalog) -> Rows:
         Field("floor.pdu", "PDU", kind="one", choices=pdus),
         Field("floor.bayed", "Bayed", "cables may pass between racks", "flag"),
         Field("floor.top_down", "Numbering", "U1 is at the top", "flag"),
-        "Obstacles, by their corner's distance from the first rack's",
+        "Obstacles, corner to corner from the first rack",
         Field("floor.obstacle", "Obstacle", "Add an obstacle", "rows", columns=_OBSTACLE),
     ]
 

@@ -11,6 +11,7 @@ from fabricdesigner.catalog.devices import DeviceType
 from fabricdesigner.catalog.entry import Entry
 from fabricdesigner.catalog.loading import read_catalog
 from fabricdesigner.ui import prompts
+from fabricdesigner.ui.dialogs.cage_fields import USES
 from fabricdesigner.ui.dialogs.cages import CagesDialog
 from fabricdesigner.ui.dialogs.catalog_fields import entry_fields, entry_table
 from fabricdesigner.ui.dialogs.dialog import Dialog
@@ -159,7 +160,9 @@ def _page(entry: Entry) -> Page:
                 field.title, ", ".join(f"{v:g}" if isinstance(v, float) else str(v) for v in values)
             )
     for bank in entry.banks if isinstance(entry, DeviceType) else ():
-        page.heading(f"{len(bank.cages)} {bank.form.upper()}", f"{bank.use}, at the {bank.face}")
+        page.heading(
+            f"{len(bank.cages)} {bank.form.upper()}", f"{USES[bank.use]}, at the {bank.face}"
+        )
         modes = dict.fromkeys(f"{mode.ports} x {mode.gbps}G" for mode in bank.modes)
         page.note(", ".join(modes))
     return page

@@ -23,7 +23,7 @@ _TITLES = {
 
 
 def entry_fields(entry: Entry) -> list[Field]:
-    """Cages, adapters and a rack's contents are not among them."""
+    """Cages and NICs have a dialog of their own, and a rack's contents have none."""
     kind = inspect.type_info(type(entry))
     assert isinstance(kind, inspect.StructType)
     fields = (_field(one.name, one.type) for one in kind.fields if one.name != "key")

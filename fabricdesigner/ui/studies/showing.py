@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 from fabricdesigner.drawing.charts import Chart
 from fabricdesigner.studies.figures import Table, cell_text
 from fabricdesigner.ui.canvas.picture import Picture
-from fabricdesigner.ui.foot import TWO_LINES_PX
 from fabricdesigner.ui.widgets import tooltip
 
 _TIGHT_PX = 150
@@ -27,11 +26,13 @@ class TableView(QTableWidget):
         self.setWordWrap(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_ROW_PX)
+        self.verticalHeader().setMinimumSectionSize(_ROW_PX)
         self.horizontalHeader().setHighlightSections(False)
 
     def present(self, table: Table, stretched: int | None = None) -> None:
         """One column takes the room that is left, and wraps; by default all share it, or scroll."""
-        self.clear()
+        self.setRowCount(0)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setColumnCount(len(table.header))
         self.setRowCount(len(table.rows))
         for at, cells in enumerate(table.lines, -1):
@@ -66,7 +67,8 @@ class TableView(QTableWidget):
         for column in columns[1:] if stretched is None else [stretched]:
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         self.setWordWrap(tight)
-        self.verticalHeader().setDefaultSectionSize(TWO_LINES_PX if tight else _ROW_PX)
+        if tight:
+            self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 
     def text(self, at: int, column: int) -> str:
         item = self.item(at, column)
