@@ -4,13 +4,16 @@ from pypdf import PdfReader
 
 from fabricdesigner import analyze
 from fabricdesigner.documents.export import write_documents
+from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.options import Options
+from fabricdesigner.documents.pdf.drawing_set import sheets_of
 from fabricdesigner.documents.pdf.lettering import SMALL_MM, distinct, text_width
 from fabricdesigner.model.design import Mount, Rack, Ref
 from fabricdesigner.model.edits.devices import add_device
 from fabricdesigner.model.edits.general import empty_design, rename, rename_design
 from fabricdesigner.model.edits.racks import add_rack, move_racks, set_rack_limit
 from tests.documents.reading import read_pages
+from tests.helpers import cluster, named
 
 PLANS = Options(sections=("floor", "racks"))
 
@@ -108,3 +111,11 @@ def test_names_that_differ_in_several_hidden_places_stay_distinct():
     short = distinct(names, SMALL_MM, 30)
     assert len(set(short.values())) == len(names)
     assert all(text_width(text, SMALL_MM) <= 30 for text in short.values())
+
+
+def test_a_switch_with_128_ports_in_use_fits_one_sheet():
+    design = cluster("dgx-h100", 64, "sn5600")
+    leaf = named(design, "leaf01")
+    sheets = sheets_of(Handover(design, analyze(design), Options(sections=("ports",))))
+    assert len(design.device_links[leaf.id]) == 128
+    assert [one.title for one in sheets if "leaf01" in one.title] == ["Ports of leaf01"]

@@ -51,13 +51,17 @@ def flow(
     return [partial(_draw, title=title, about=about, notes=notes, pieces=one) for one in pages]
 
 
+def table_width(across: int) -> float:
+    return (BODY.width + _GAP_MM) / across - _GAP_MM
+
+
 def _draw(pen: Surface, title: str, about: str, notes: Sequence[str], pieces: list[_Piece]) -> None:
     pen.paint([*heading(title, about), *footnotes(notes)])
     for block, top, rows in pieces:
         caption = block.caption + ", continued" * bool(rows.start and block.caption)
         pen.paint([Text(BODY.x, top - 3.2, caption, 3.6, "text", "start", BODY.width, True)])
         lines, pitch = ceil(len(rows) / block.across), block.pitch
-        width = (BODY.width + _GAP_MM) / block.across - _GAP_MM
+        width = table_width(block.across)
         for nth, first in enumerate(rows[::lines]):
             area = Rect(BODY.x + nth * (width + _GAP_MM), top, width, 0)
             some = slice(first, min(first + lines, rows.stop))

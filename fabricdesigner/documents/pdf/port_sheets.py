@@ -8,11 +8,11 @@ from fabricdesigner.basics.words import natural, number
 from fabricdesigner.catalog.devices import Face
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.options import SECTIONS
-from fabricdesigner.documents.pdf.flow import Block, flow
+from fabricdesigner.documents.pdf.flow import Block, flow, table_width
 from fabricdesigner.documents.pdf.lettering import SMALL_MM, text_width
 from fabricdesigner.documents.pdf.sheet import BODY, Draw, Sheet, series
 from fabricdesigner.documents.pdf.surface import Surface, View
-from fabricdesigner.documents.pdf.tables import Column
+from fabricdesigner.documents.pdf.tables import TIGHT_ROW_MM, Column, least_width
 from fabricdesigner.documents.places import unit_words
 from fabricdesigner.drawing.faceplate import faceplate, panel_size
 from fabricdesigner.drawing.fit_out import fit_out_at
@@ -59,11 +59,19 @@ def port_sheets(handover: Handover) -> list[Sheet]:
             where = f"rack {design.racks[mount.rack].name}, U {unit_words(design, switch)}"
             about += [where, f"ports at the {mount.face} of the rack"]
         title, rows = f"Ports of {switch.name}", _rows(design, switch, plugged[switch.id])
-        block = Block("", _COLUMNS, rows, 2, pitch=4.4 if len(rows) <= 78 else 3.4)
+        block = _block(rows)
         draws = flow(title, " · ".join(filter(None, about)), [block], _NOTES, height / scale + 5)
         draws[0] = partial(_draw, design=design, switch=switch, scale=scale, rest=draws[0])
         sheets += series(f"P-{switch.id:04}", SECTIONS["ports"], title, draws)
     return sheets
+
+
+def _block(rows: list[tuple[str, ...]]) -> Block:
+    """Tighter as it grows, so that 128 ports still fit under their faceplate."""
+    if len(rows) <= 78:
+        return Block("", _COLUMNS, rows, 2)
+    narrow = len(rows) > 86 and least_width(_COLUMNS, rows) <= table_width(3)
+    return Block("", _COLUMNS, rows, 3 if narrow else 2, pitch=TIGHT_ROW_MM)
 
 
 def _rows(design: Design, switch: Device, plugged: _Plugged) -> list[tuple[str, ...]]:

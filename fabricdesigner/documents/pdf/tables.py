@@ -70,6 +70,11 @@ def table(
     return shapes
 
 
+def least_width(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> float:
+    """At which nothing is shortened."""
+    return sum(_wanted(columns, rows, SMALL_MM)) + _GUTTER_MM * len(columns)
+
+
 def _wanted(columns: Sequence[Column], rows: Sequence[Sequence[str]], size: float) -> list[float]:
     return [
         max(
