@@ -26,7 +26,9 @@ def usual_row_length(placement: Placement, floor: FloorPlan) -> int:
     """The row length that keeps the hall's longest run short, with blocks whole where it can."""
     racks = placement.racks
     block = max(map(len, placement.blocks))
-    lengths = {block * count for count in range(1, len(placement.blocks) + 1)}
+    # The length outlasts growth, so a tiny cluster must not settle on rows of one or two racks.
+    least = ceil_div(_SHORTEST_ROW, block)
+    lengths = {block * count for count in range(least, max(len(placement.blocks), least) + 1)}
     lengths |= {ceil_div(block, parts) for parts in range(1, block // _SHORTEST_ROW + 1)}
     wide = sum(rack.model.width_mm for rack in racks) / len(racks)
     pitch = max(rack.model.depth_mm for rack in racks) + 500 * (

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.basics.words import counted, listed
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.generator.generate import build
@@ -24,6 +25,7 @@ class Update(NamedTuple):
     summary: str
 
 
+@collector_paused()
 def update(design: Design, blueprint: Blueprint, catalog: Catalog) -> Update:
     """Names, IDs, ports, places and hand edits stay wherever the new blueprint lets them."""
     if design.blueprint is None:

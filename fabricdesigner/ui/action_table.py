@@ -11,6 +11,7 @@ from fabricdesigner.ui.command import Command
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.exporting import Exporter
 from fabricdesigner.ui.files import Files
+from fabricdesigner.ui.running import Jobs
 from fabricdesigner.ui.workspace import Workspace
 
 _ZOOM_STEP = 1.5
@@ -32,6 +33,7 @@ def action_table(
     workspace: Workspace,
     files: Files,
     exporter: Exporter,
+    jobs: Jobs,
     show_start: Callable[[], None],
 ) -> Menus:
     def new() -> None:
@@ -61,7 +63,7 @@ def action_table(
             Command(
                 "blueprint",
                 "&Blueprint…",
-                partial(commands.edit_blueprint, window, document),
+                partial(commands.edit_blueprint, window, document, jobs),
                 "Ctrl+B",
                 "blueprint",
                 enabled=lambda: document.design.blueprint,

@@ -9,6 +9,7 @@ from fabricdesigner.model.edits.general import delete, refresh_catalog
 from fabricdesigner.model.edits.racks import turn_rack
 from fabricdesigner.ui import prompts
 from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.running import Jobs
 from fabricdesigner.ui.summaries import tally
 from fabricdesigner.ui.workspace import Workspace
 
@@ -62,11 +63,11 @@ def wire(window: QWidget, document: Document) -> None:
         document.refused.emit(str(error))
 
 
-def edit_blueprint(window: QWidget, document: Document) -> None:
+def edit_blueprint(window: QWidget, document: Document, jobs: Jobs) -> None:
     from fabricdesigner.ui.dialogs.blueprint import EditBlueprintDialog
 
     if blueprint := document.design.blueprint:
-        EditBlueprintDialog(window, document, blueprint).open()
+        EditBlueprintDialog(window, document, jobs, blueprint).open()
 
 
 def take_newer_catalog(document: Document) -> None:

@@ -14,6 +14,7 @@ from fabricdesigner.ui import prompts
 from fabricdesigner.ui.background import Background
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.files import suggested_path
+from fabricdesigner.ui.handover.remembered import remembered_choices
 from fabricdesigner.ui.widgets import ProgressStrip
 
 _FILES = {
@@ -45,13 +46,13 @@ class Exporter(ProgressStrip):
         suffix, kind = _FILES[format]
         suggested = suggested_path(self._document, suffix)
         if path := prompts.file_to_write(self.window(), "Export", suggested, kind):
-            self.start(path, format)
+            self.start(path, format, remembered_choices())
 
     def export_set(self) -> None:
         start = suggested_path(self._document, ".pdf").parent
         folder = prompts.folder_to_write(self.window(), "Export the hand-over set to", start)
         if folder and prompts.may_replace(self.window(), [folder / one for one in _HAND_OVER]):
-            self.start(folder)
+            self.start(folder, None, remembered_choices())
 
     def start(self, path: Path, format: str | None = None, options: Options = USUAL) -> None:
         if self.busy:

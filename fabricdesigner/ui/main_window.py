@@ -49,6 +49,7 @@ class MainWindow(QMainWindow):
         self.solver = Solver(document)
         self.files = Files(self, document)
         self.exporter = Exporter(document)
+        self.jobs = Jobs(self)
         self.workspace = Workspace(document)
         self._pages.addWidget(self.workspace)
         self.banner = ChangedOnDisk(document, self.files)
@@ -61,10 +62,11 @@ class MainWindow(QMainWindow):
         self.statusBar().addWidget(self._tip)
         self.statusBar().addPermanentWidget(self.exporter)
 
-        table = action_table(self, document, self.workspace, self.files, self.exporter, self._start)
+        table = action_table(
+            self, document, self.workspace, self.files, self.exporter, self.jobs, self._start
+        )
         self.menuBar().clear()
         self.commands = Actions(self, table, lambda: self.editing)
-        self.jobs = Jobs(self)
         self.statusBar().addPermanentWidget(JobBar(self.jobs))
         self.frame = Frame(self, document, self.workspace, self.files, self.commands, self.jobs)
         for install in FEATURES:

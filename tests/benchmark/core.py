@@ -30,9 +30,11 @@ def measure(nodes, switch, runs=3):
     solver = Solver()
     solver.analyze(design)
 
+    racks = iter(design.racks)
+
     def after_a_move():
-        """Both ways across the pipe included."""
-        request = messages.encode(messages.Solve(move_racks(design, {1: (-2000, 600)})))
+        """Both ways across the pipe included; another rack each time, so nothing is known yet."""
+        request = messages.encode(messages.Solve(move_racks(design, {next(racks): (-2000, 600)})))
         solved = solver.analyze(messages.decode_request(request).design)
         messages.decode_reply(messages.encode(messages.Solved(solved)))
 

@@ -119,3 +119,8 @@ def test_rack_scale_systems_stay_themselves_when_the_unit_changes(catalog, solve
         for key, rack in design.racks.items()
         if rack.slot.startswith("system")
     )
+
+
+def test_a_tiny_cluster_grows_into_rows_of_a_useful_length(catalog):
+    grown = updated(cluster("dgx-h100", 4, "qm9700"), catalog, "nodes.count=64").design
+    assert len({rack.row for rack in grown.racks.values()}) <= 4

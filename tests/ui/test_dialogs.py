@@ -111,6 +111,21 @@ def test_editing_the_blueprint_warns_of_cables_already_issued(pod):
     assert pod.design is before
 
 
+def test_a_large_design_is_updated_in_another_process(pod, qtbot, monkeypatch):
+    monkeypatch.setattr("fabricdesigner.ui.dialogs.blueprint._MOST_AT_ONCE", 1)
+    pod.tool("blueprint")
+    dialog = pod.dialog(BlueprintDialog)
+    pod.type(dialog.form.inputs["nodes.count"], "15", enter=False)
+    asked = pod.will_answer("Cancel")
+    pod.click(dialog.go)
+    assert pod.window.jobs.busy
+    qtbot.waitUntil(lambda: bool(asked) and dialog.go.isEnabled(), timeout=60_000)
+    pod.will_answer("Update the design")
+    pod.click(dialog.go)
+    qtbot.waitUntil(lambda: pod.dialog(BlueprintDialog) is None, timeout=60_000)
+    assert pod.solved().totals.nodes == 15
+
+
 def test_the_start_page_names_the_ways_to_begin(user):
     cards = user.window.start_page.cards
     titles = [cards[key].accessibleName() for key in ("new", "empty", "open")]

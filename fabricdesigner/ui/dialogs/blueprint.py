@@ -14,7 +14,7 @@ from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.generator.generate import generate
 from fabricdesigner.generator.outline import Outline, outline
 from fabricdesigner.generator.place_into import place_into
-from fabricdesigner.generator.update import update
+from fabricdesigner.generator.update import Update, update
 from fabricdesigner.model.blueprint import NETWORK_NAMES, Blueprint
 from fabricdesigner.model.edits.revisions import consent_needed
 from fabricdesigner.storage.blueprints import as_toml_table, blueprint_from
@@ -24,10 +24,12 @@ from fabricdesigner.ui.dialogs.dialog import Dialog
 from fabricdesigner.ui.dialogs.form import Form
 from fabricdesigner.ui.document import Document
 from fabricdesigner.ui.panels.page import Page, PageView
+from fabricdesigner.ui.running import Jobs
 from fabricdesigner.ui.widgets import row, sentence, waiting
 
 _PAUSE_MS = 120  # after a keystroke, so that typing 2048 does not size 2, 20 and 204 as well
 _FIRST_COUNT = 32
+_MOST_AT_ONCE = 600  # devices; up to here, an update is quicker than starting a process for it
 
 
 class BlueprintDialog(Dialog):
@@ -136,21 +138,31 @@ def _first(catalog: Catalog) -> Table:
 
 
 class EditBlueprintDialog(BlueprintDialog):
-    def __init__(self, parent: QWidget, document: Document, blueprint: Blueprint) -> None:
+    def __init__(
+        self, parent: QWidget, document: Document, jobs: Jobs, blueprint: Blueprint
+    ) -> None:
         design = document.design
         start = as_toml_table(replace(blueprint, name=design.name, cabling=design.cabling))
         super().__init__(parent, "Edit blueprint", "Update", start, document.offered)
-        self._document = document
+        self._document, self._jobs = document, jobs
 
     def carry_out(self) -> bool:
+        design, blueprint, catalog = self._document.design, self.blueprint(), self._document.catalog
+        if max(len(design.devices), blueprint.nodes.count) > _MOST_AT_ONCE:
+            job = self._jobs.run("Updating", update, design, blueprint, catalog, quiet=True)
+            self.wait_for(job, self._take)
+            return False
         with waiting():
-            change = update(self._document.design, self.blueprint(), self._document.catalog)
+            change = update(design, blueprint, catalog)
+        return self._take(change)
+
+    def _take(self, change: Update) -> bool:
         issued = consent_needed(self._document.design, change.design)
         if issued or change.moved:
             question = f"{sentence(change.summary)}\n\n{issued}".strip()
             if not prompts.ask(self, "Edit blueprint", question, ["Update the design"]):
                 return False
-        if change.design is self._document.design:
+        if change.design == self._document.design:
             self._document.told.emit(change.summary)
             return True
         self._document.commit("Edit blueprint", change.design)

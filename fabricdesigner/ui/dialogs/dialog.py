@@ -48,12 +48,14 @@ class Dialog(QDialog):
         self.go.setEnabled(error is None and self.progress.job is None)
 
     def wait_for(self, job: Job, take: Callable[[Any], object]) -> None:
-        """For a slow `carry_out`: show a quiet job's progress, hand its result on, and close."""
+        """For a slow `carry_out`: show a quiet job's progress, hand its result on, and close.
+
+        It stays open if `take` returns False.
+        """
         self.problem.clear()
         self.go.setEnabled(False)
         self.progress.follow(job)
-        job.done.connect(take)
-        job.done.connect(self.accept)
+        job.done.connect(lambda result: None if take(result) is False else self.accept())
         job.failed.connect(self._fail)
         job.ended.connect(self._resume)
 
