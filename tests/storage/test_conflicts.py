@@ -6,7 +6,7 @@ import pytest
 
 from fabricdesigner import FabricError
 from fabricdesigner.storage.fabric_file import dumps, loads
-from tests.fuzz.targets import sound_design
+from tests.fuzz.own_files import sound_design
 
 
 def changed(change):
