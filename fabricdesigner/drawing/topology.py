@@ -21,7 +21,7 @@ _HANGING_GAP = 130
 _WIDEST_CELL = 150
 _SWITCH_CELL = 22  # a tier that would need narrower cells folds onto several lines
 _HOST_CELL = 40
-_TALLEST_TIER = 260  # a tier that would be taller gets smaller cells
+_TALLEST_TIER = 280  # a tier that would be taller gets smaller cells
 _LETTER = 0.45  # the least width of a legible letter, in font heights
 _MOST_GROUPS = 64
 _CROWD = 100
@@ -183,12 +183,15 @@ class _Page:
         """Lay groups side by side within `span` (left, width), and return their lower edge."""
         left, width = span
         self._tiers += 1
-        count = sum(map(len, groups))
-        cell = min(cell, sqrt(2 * width * _TALLEST_TIER / count))
-        lines = min(ceil(count * cell / width), max(map(len, groups)))
-        columns = [ceil(len(group) / lines) for group in groups]
-        cells = sum(columns) + 0.45 * (len(groups) - 1)
-        cell = min(width / cells, _WIDEST_CELL)
+        largest = max(map(len, groups))
+        lines = min(ceil(sum(map(len, groups)) * cell / width), largest)
+        while True:
+            columns = [ceil(len(group) / lines) for group in groups]
+            cells = sum(columns) + 0.45 * (len(groups) - 1)
+            cell = min(width / cells, _WIDEST_CELL)
+            if lines * min(cell * 0.5, 50) <= _TALLEST_TIER:
+                break
+            lines = min(ceil(largest / (max(columns) + 1)), lines - 1)
         letters = max(len(self.design.devices[one].name) for group in groups for one in group)
         upright = lines == 1 and cell < min(max(90, 9 * letters), _WIDEST_CELL)
         step = min(max(104, 12 * letters), 180) if upright else min(cell * 0.5, 50)

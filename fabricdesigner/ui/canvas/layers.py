@@ -38,6 +38,7 @@ class Tiles(Layer, Generic[Key]):
         """`details` holds the scales at which levels 1 and up begin."""
         super().__init__()
         self.details = details
+        self.shown: list[Picture] = []  # by the last drawing
         self._make = make
         self._tiles: dict[Key, Tile] = {}
         self._edges: list[tuple[Key, float, float, float, float]] = []  # quicker than asking Qt
@@ -77,6 +78,7 @@ class Tiles(Layer, Generic[Key]):
             pictures = self._in_detail(visible, detail)
         else:
             pictures = [self._plainest(key) for key in visible]
+        self.shown = pictures
         for picture in pictures:
             picture.paint(painter, scale, seen)
 

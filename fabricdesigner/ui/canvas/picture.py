@@ -159,4 +159,7 @@ class Picture:
                     painter.drawRoundedRect(rect, radius, radius)
             elif batch.rects:
                 painter.drawRects(batch.rects)
+        self.paint_words(painter, scale, seen)
+
+    def paint_words(self, painter: QPainter, scale: float, seen: QRectF) -> None:
         self._lettering.paint(painter, scale, seen)

@@ -1,6 +1,7 @@
 """The tables of devices and of racks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from fabricdesigner.basics.words import number
@@ -93,7 +94,9 @@ class Racks(_Equipment):
             self.editable(racks.ROW, 44),
             self._total("Used U", "used_u"),
             self._total("kW", "power_w", 1000),
-            self.editable(racks.LIMIT, 70),
+            replace(
+                self.editable(racks.LIMIT, 70), amount=lambda key: self.design.racks[key].limit_w
+            ),
             self._total("kg", "kg"),
             self.editable(racks.CENTRE, 112),
             self.editable(racks.FACING, 58),

@@ -299,7 +299,11 @@ class FloorView(Canvas):
         joints = plans.tile_grid(Rect(seen.x(), seen.y(), seen.width(), seen.height()), step)
         painter.setPen(QPen(theme.colour(theme.current().grid), 0))
         painter.drawLines([QLineF(*one.points[0], *one.points[1]) for one in joints])
-        return super().paint_layers(painter, seen)
+        unfinished = super().paint_layers(painter, seen)
+        if self.colouring and self.colouring.stretches:
+            for picture in self._racks.shown:  # names again, since the trays' colours cover some
+                picture.paint_words(painter, self.zoom, seen)
+        return unfinished
 
     # Gestures
 
