@@ -111,9 +111,9 @@ class CompareDialog(QDialog):
         self.comparison, advice = comparison, comparison.recommendation
         self.verdict.setText(f"Recommended: {comparison.option(advice.key).name}")
         self.reasons.setText("\n".join(f"• {reason}" for reason in advice.reasons))
-        totals = (f"{one.name} {money(one.tco_usd, 'USD')}" for one in comparison.options)
+        totals = (f"{one.name}\xa0{money(one.tco_usd, 'USD')}" for one in comparison.options)
         years = number(comparison.assumed("tco.years"))
-        self.totals.setText(f"Total over {years} years: {'  ·  '.join(totals)}")
+        self.totals.setText(f"Over {years} years: {'; '.join(totals)}")
         table, disputed = tables.side_by_side(comparison), tables.disagreements(comparison)
         self.table.present(table)
         drawn = [

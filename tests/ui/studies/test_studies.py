@@ -23,7 +23,7 @@ def test_compare_follows_assumptions_reports_and_opens_an_option(pod, finish, pi
     finish()
     assert dialog.table.columnCount() == 5
     before = dialog.comparison.option("roce").tco_usd
-    assert f"Plain RoCE ${before:,.0f}" in dialog.totals.text()
+    assert f"Plain RoCE\xa0${before:,.0f}" in dialog.totals.text()
     pod.type(dialog.form.fields["tco.years"], "many")
     assert "must be a number" in dialog.message.text()
     pod.type(dialog.form.fields["tco.years"], "2")
