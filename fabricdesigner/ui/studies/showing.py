@@ -23,6 +23,7 @@ class TableView(QTableWidget):
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
         self.setWordWrap(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_ROW_PX)
