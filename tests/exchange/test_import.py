@@ -246,6 +246,15 @@ def test_export_then_import_gives_the_same_links(read, solved, tmp_path, key, te
     assert analyze(back).networks["compute"].hops == analyze(design).networks["compute"].hops
 
 
+@pytest.mark.parametrize(
+    ("key", "template"), [("csv", "hybrid-256"), ("ibsim", "superpod-h100-1su")]
+)
+def test_our_pull_list_and_simulator_file_verify_against_their_design(tmp_path, key, template):
+    design, path = [template, "--set", "nodes.count=16"], str(tmp_path / f"out.{key}")
+    assert main(["export", *design, "--format", key, "-o", path]) == 0
+    assert main(["verify", *design, path]) == 0
+
+
 def test_our_workbook_gives_back_racks_and_positions(read, solved, tmp_path):
     def places(design):
         racks = {

@@ -98,12 +98,14 @@ def _columns(headers: list[str], rows: list[list[str]]) -> dict[str, int]:
             and side
             and set(words.split()) <= {"side", "end", *_SIDES[side].findall(words)}
         ):
-            field = "device"
+            field = "side"
         numbers = bool(cells) and all(_UNIT.fullmatch(cell) for cell in cells)
         if field == "name" and not side and numbers:
             field = "u"  # as NVIDIA's manual prints it
         if field and (cells or not rows) and not (field == "location" and numbers):
             found.setdefault(field, []).append((side, column))
+    # "Side A" alone names the device, unless another column does: ours says left or right.
+    found["device"] = found.get("device", []) + found.pop("side", [])
     # NetBox has a device and a name on each side, and the name is the port's.
     names = found.pop("name", [])
     are_ports = len(found.get("device", [])) > 1 and "port" not in found

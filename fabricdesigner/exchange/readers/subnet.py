@@ -1,4 +1,4 @@
-"""Dumps of an InfiniBand subnet: ibnetdiscover in both layouts, and iblinkinfo in both."""
+"""Dumps of an InfiniBand subnet: both layouts of ibnetdiscover and of iblinkinfo, and ibsim."""
 
 import re
 from collections import Counter
@@ -27,11 +27,13 @@ _MANAGED = re.compile(r"MF\d;(.*?):([^/]*)(?:/(\w+))?/U(\d+)")
 _ADAPTER = re.compile(
     r"(.+?)\s+((?:HCA-|mlx\d_|hfi1_|qib|ib[a-z]*|rocep)\w*)(?:\s.*)?|(\S+)\s+(\S+)"
 )
+_SIMULATED = re.compile(r'(Switch|Hca) (\d{1,3}) "([^"]+)"|\[(\d{1,3})\] "([^"]+)"\[(\d{1,3})\]')
 
 SIGNS = {
     "ibnetdiscover": re.compile(r'^\s*(Switch|Ca)\s*\d+\s*"[SH]-[0-9a-f]+"', re.MULTILINE),
     "ibnetdiscover -p": re.compile(r"^ *(CA|SW)\s+\d+\s+\d+\s+0x[0-9a-f]+\s", re.MULTILINE),
     "iblinkinfo": re.compile(r"\] *==\("),
+    "ibsim": re.compile(r'^(Switch|Hca) \d+ "[^"]+"\s*\n\[\d+\] "', re.MULTILINE),
 }
 
 Key = tuple[bool, str]  # whether it is a switch, and its GUID; an adapter's is its port's
@@ -59,8 +61,24 @@ class Subnet:
             self._read_records(lines)
         elif layout == "iblinkinfo":
             self._read_states(lines)
+        elif layout == "ibsim":
+            self._read_simulated(lines)
         else:
             self._read_ports(lines)
+
+    def _read_simulated(self, lines: list[str]) -> None:
+        """The simulator's file has names for GUIDs, and speeds that are not the real ones."""
+        entries = list(filter(None, map(_SIMULATED.match, lines)))
+        switches = {one[3]: int(one[2]) for one in entries if one[1] == "Switch"}
+        self._port_counts |= {(True, name): ports for name, ports in switches.items()}
+        near: Key | None = None
+        for entry in entries:
+            name = entry[3] or entry[5]
+            self._descriptions[node := (name in switches, name)] = name
+            if entry[1]:
+                near = node
+            elif near:
+                self._wires.append(_Wire(near, entry[4], node, entry[6], 0))
 
     def _read_records(self, lines: list[str]) -> None:
         descriptions, wires = self._descriptions, self._wires
