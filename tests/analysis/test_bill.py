@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from fabricdesigner import FabricError, analyze
+from fabricdesigner.analysis.result import Finding
 from fabricdesigner.model.design import Feeds
 from fabricdesigner.model.edits import general, pricing, racks, room
 from fabricdesigner.model.positions import Box
@@ -111,6 +112,16 @@ def test_another_currency_needs_its_rate(design, catalog):
 def test_impossible_terms_are_refused(design, terms):
     with pytest.raises(FabricError):
         with_terms(design, **terms)
+
+
+def test_a_waiver_of_no_object_outlasts_rewording_but_not_another_part(design, monkeypatch):
+    def saying(message):
+        rule = [lambda _: iter([Finding("retired-part", "warning", message, "")])]
+        monkeypatch.setattr("fabricdesigner.analysis.rules.run.RULES", rule)
+        return analyze(design).findings[0].key
+
+    assert saying("The maker no longer sells SN5600.") == saying("SN5600 is retired.")
+    assert saying("SN5600 is retired.") != saying("SN5600 and MMA4Z00-NS are retired.")
 
 
 def test_a_waived_error_is_still_listed_and_lapses_when_the_fault_spreads(design):

@@ -22,7 +22,7 @@ COLUMNS = {
     "Racks": "Rack, X m, Y m, Height U, Used U, kW, Limit kW, kg",
     "Devices": "Device, Model, Role, Rack, U, Height U, Face",
     "Trays": "Tray, Cables, Fill",
-    "Findings": "Severity, Rule, Message, Remedy, Waived",
+    "Findings": "Severity, Rule, Message, Remedy, Waiver",
 }
 
 

@@ -1,6 +1,7 @@
 """Every rule, and the order in which their findings are shown."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator
 from typing import get_args
 
@@ -50,10 +51,19 @@ def findings(facts: Facts) -> list[Finding]:
 
 def _keyed(facts: Facts, finding: Finding) -> Finding:
     """The key stands for the rule and its objects, so a waiver lapses if the fault spreads."""
-    subject = repr(sorted(map(tuple, finding.refs))) if finding.refs else finding.message
+    subject = repr(sorted(map(tuple, finding.refs))) if finding.refs else _facts_in(facts, finding)
     digest = hashlib.sha256(f"{finding.severity} {subject}".encode(errors="replace")).hexdigest()
     key = f"{finding.rule}:{digest[:16]}"
     return replace(finding, key=key, waiver=facts.design.waivers.get(key, finding.waiver))
+
+
+def _facts_in(facts: Facts, finding: Finding) -> str:
+    """Its figures, part numbers and networks. Saved waivers must outlast a change of wording."""
+    words = set(re.findall(r"-?\w+(?:[-.,/]\w+)*", finding.message))
+    named = facts.networks.keys()
+    return repr(
+        sorted(word for word in words if word in named or re.search(r"\d|[A-Z]-[A-Z]", word))
+    )
 
 
 def _folded(facts: Facts, alike: list[Finding]) -> list[Finding]:

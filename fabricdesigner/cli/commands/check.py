@@ -12,8 +12,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from fabricdesigner.analysis.analyze import analyze
-    from fabricdesigner.analysis.report import check
     from fabricdesigner.cli import text
+    from fabricdesigner.cli.report_json import check
     from fabricdesigner.cli.source import open_design
 
     design = open_design(options)

@@ -28,9 +28,9 @@ def run(options: Namespace) -> int:
     from msgspec.structs import replace
 
     from fabricdesigner.analysis.analyze import analyze
-    from fabricdesigner.analysis.report import report
     from fabricdesigner.cli import study_json, study_text, text
     from fabricdesigner.cli.job import job_nodes
+    from fabricdesigner.cli.report_json import report
     from fabricdesigner.cli.source import open_design
     from fabricdesigner.generator.outline import sizing_steps
     from fabricdesigner.studies.assumptions import read_assumptions

@@ -57,7 +57,7 @@ FINDINGS = Sheet(
         Column("Rule"),
         Column("Message", "prose"),
         Column("Remedy", "prose", starts_group=True),
-        Column("Waived", "prose", starts_group=True),
+        Column("Waiver", "prose", starts_group=True),
     ),
     _finding_rows,
     ruled_by="Severity",
