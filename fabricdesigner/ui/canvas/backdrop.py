@@ -31,7 +31,7 @@ class Backdrop(QObject):
         self._image = QPixmap()
         self._placed: QTransform | None = None  # from the scene to the image; None if spoilt
         self._theme = theme.current()
-        self._last_seen = QTransform()
+        self._last_zoom = 0.0
         self._cost_s = 0.0
         self._still = QTimer(self, singleShot=True)
         self._still.timeout.connect(self.spoil)
@@ -57,11 +57,11 @@ class Backdrop(QObject):
             self._scroll(was, now, whole)
         elif self._cost_s > _QUICK_S and 1 / _MOST_STRETCH < now.m11() / was.m11() < _MOST_STRETCH:
             stretch = was.inverted()[0] * now
-            if now != self._last_seen:
+            if now.m11() != self._last_zoom:  # a pan that follows must not keep it blurred
                 self._still.start(_STILL_MS)
         else:
             self._paint_anew(now, whole)
-        self._last_seen = now
+        self._last_zoom = now.m11()
         painter.save()
         painter.resetTransform()
         if not stretch.isIdentity():
