@@ -10,10 +10,21 @@ from typing import NamedTuple
 
 from fabricdesigner.basics.words import counted, plural
 from fabricdesigner.catalog.entry import PROTOCOL_NAMES
+from fabricdesigner.drawing.grouping import (
+    Fans,
+    Group,
+    Uplinks,
+    fans_of,
+    host_groups,
+    in_order,
+    of_kind,
+    switch_groups,
+    tiers_of,
+)
 from fabricdesigner.drawing.inks import device_ink, network_ink, rail_ink
 from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, Text
 from fabricdesigner.model.blueprint import NETWORK_NAMES, NETWORKS
-from fabricdesigner.model.design import TIERS, Design, Device, Link
+from fabricdesigner.model.design import TIERS, Design, Device
 
 _WIDTH = 1600
 _RISE = 620  # shared by the gaps between the tiers above the hosts
@@ -23,17 +34,11 @@ _SWITCH_CELL = 22  # a tier that would need narrower cells folds onto several li
 _HOST_CELL = 40
 _TALLEST_TIER = 280  # a tier that would be taller gets smaller cells
 _LETTER = 0.45  # the least width of a legible letter, in font heights
-_MOST_GROUPS = 64
 _CROWD = 100
 _NOUNS = {"pdu": "PDU", "storage": "array", "service": "server", "manager": "manager"}
 _MOST_LINES = 600  # between two tiers
 
 Point = tuple[float, float]
-Group = tuple[int, ...]  # devices that share their neighbours, such as the leaves of a unit
-# Devices that are linked to the same ones above them, and those. Far fewer than the links.
-Fans = Sequence[tuple[Group, frozenset[int]]]
-# By device: its links and its model, and the devices above it that follow from those.
-Uplinks = dict[int, tuple[list[Link], str, frozenset[int]]]
 
 
 class Bundle(NamedTuple):
@@ -116,25 +121,25 @@ def layout(design: Design, known: Uplinks | None = None) -> Topology:
 
     Pass the same `known` after each edit, and only the links that changed are read again.
     """
-    fans = _fans(design, {} if known is None else known)
-    tiers = _tiers(design)
+    fans = fans_of(design, {} if known is None else known)
+    tiers = tiers_of(design)
     page = _Page(design)
     networks = sorted(tiers, key=lambda name: ((*NETWORKS, name).index(name), name))
     first = tiers[networks[0]] if networks else {}
     y = 0.0
-    if loose := [d for d in _of_kind(design, "switch") if d.role not in TIERS]:
-        y = page.tier([_in_order(loose)], y, "no role") + _HANGING_GAP
+    if loose := [d for d in of_kind(design, "switch") if d.role not in TIERS]:
+        y = page.tier([in_order(loose)], y, "no role") + _HANGING_GAP
     if networks:
         page.heading(networks[0], first, _WIDTH / 2, y, _WIDTH)
         y += 50
     gap = _RISE / (max(len(first), 2) + (len(networks) > 1) * 2)
     for role in sorted(first, key=lambda role: -TIERS[role]):
-        y = page.tier(_switch_groups(design, first[role], fans), y, plural(role)) + gap
-    if hosts := _host_groups(design, first.get("leaf", []), fans):
+        y = page.tier(switch_groups(design, first[role], fans), y, plural(role)) + gap
+    if hosts := host_groups(design, first.get("leaf", []), fans):
         y = page.tier(hosts, y, "hosts", cell=_HOST_CELL)
     y = _hang(page, {name: tiers[name] for name in networks[1:]}, fans, y)
-    if sites := [site for site in _of_kind(design, "site") if site.id not in page.boxes]:
-        y = page.tier([_in_order(sites)], y + _HANGING_GAP / 2, "site")
+    if sites := [site for site in of_kind(design, "site") if site.id not in page.boxes]:
+        y = page.tier([in_order(sites)], y + _HANGING_GAP / 2, "site")
     bounds = Rect(-150, -30, _WIDTH + 170, y + 60)
     return Topology(page.boxes, _bundles(page, fans), page.shapes, bounds, page.order)
 
@@ -223,98 +228,13 @@ def _hang(
     for name, roles in networks.items():
         width, y = _WIDTH * shares[name] / sum(shares.values()), top
         for role in sorted(roles, key=TIERS.__getitem__):
-            groups = _switch_groups(page.design, roles[role], fans)
+            groups = switch_groups(page.design, roles[role], fans)
             y = page.tier(groups, y + _HANGING_GAP, span=(left + 20, width - 40))
-        if sites := [site for site in _of_kind(page.design, "site") if site.network == name]:
-            y = page.tier([_in_order(sites)], y + _HANGING_GAP / 2, span=(left + 20, width - 40))
+        if sites := [site for site in of_kind(page.design, "site") if site.network == name]:
+            y = page.tier([in_order(sites)], y + _HANGING_GAP / 2, span=(left + 20, width - 40))
         page.heading(name, roles, left + width / 2, y + 45, width - 20)
         left, bottom = left + width, max(bottom, y + 70)
     return bottom
-
-
-def _fans(design: Design, known: Uplinks) -> Fans:
-    """Switches' own management links are left out: they would cross the whole picture."""
-    managed = {
-        key: {name for name, cage in model.cages.items() if not cage.bank.forwards}
-        for key, model in design.catalog.devices.items()
-        if model.kind == "switch"
-    }
-    alike: dict[frozenset[int], list[int]] = {}
-    for key, links in design.device_links.items():
-        model = design.devices[key].model
-        if (had := known.get(key)) is None or had[0] is not links or had[1] != model:
-            own = managed.get(model, ())
-            above = [x.z.device for x in links if x.a.device == key and x.a.cage not in own]
-            had = known[key] = links, model, frozenset(above)
-        if had[2]:
-            alike.setdefault(had[2], []).append(key)
-    return [(tuple(lower), above) for above, lower in alike.items()]
-
-
-def _of_kind(design: Design, kind: str) -> list[Device]:
-    return [d for d in design.devices.values() if design.catalog.devices[d.model].kind == kind]
-
-
-def _tiers(design: Design) -> dict[str, dict[str, list[Device]]]:
-    found: dict[str, dict[str, list[Device]]] = {}
-    for device in design.devices.values():
-        if device.role in TIERS:
-            found.setdefault(device.network, {}).setdefault(device.role, []).append(device)
-    return found
-
-
-def _in_order(devices: Iterable[Device]) -> Group:
-    return tuple(d.id for d in sorted(devices, key=lambda d: (d.plane, not d.number, d.number)))
-
-
-def _switch_groups(design: Design, switches: list[Device], fans: Fans) -> list[Group]:
-    """Switches belong together when they share something in the tier below."""
-    own = {switch.id for switch in switches}
-    roles = ("node",) if switches[0].role == "leaf" else tuple(TIERS)
-    below = {d.id for d in design.devices.values() if d.role in roles} - own
-    shared = {above & own for lower, above in fans if not below.isdisjoint(lower)}
-    return _grouped(_in_order(switches), enumerate(shared))
-
-
-def _host_groups(design: Design, leaves: list[Device], fans: Fans) -> list[Group]:
-    """Nodes by unit, then other hosts by role. Power and the like appear only once linked."""
-    above, linked = {leaf.id for leaf in leaves}, {key for lower, _ in fans for key in lower}
-    nodes = _in_order(_of_kind(design, "node"))
-    own = set(nodes)
-    units: dict[frozenset[int], list[int]] = {}
-    for lower, upper in fans:
-        units.setdefault(upper & above, []).extend(own.intersection(lower))
-    shared = [(leaf, unit[:1]) for some, unit in units.items() for leaf in some]
-    shared += [(min(some), unit) for some, unit in units.items() if some]
-    groups = _grouped(nodes, shared)
-    groups += [_in_order(_of_kind(design, kind)) for kind in ("manager", "storage", "service")]
-    groups += [
-        _in_order(device for device in _of_kind(design, kind) if device.id in linked)
-        for kind in ("pdu", "other")
-    ]
-    return [group for group in groups if group]
-
-
-def _grouped(members: Group, shared: Iterable[tuple[int, Iterable[int]]]) -> list[Group]:
-    """Join members that have a neighbour in common; `shared` is (neighbour, members)."""
-    sets = {member: [member] for member in members}
-    first: dict[int, int] = {}
-    attached = set()
-    for neighbour, member in ((key, one) for key, some in shared for one in some):
-        attached.add(member)
-        one, other = sets[first.setdefault(neighbour, member)], sets[member]
-        if one is not other:
-            one += other
-            sets.update(dict.fromkeys(other, one))
-    found: dict[int, list[int]] = {}
-    for member in members:
-        found.setdefault(sets[member][0] if member in attached else 0, []).append(member)
-    groups = list(found.values())
-    each = ceil(len(groups) / _MOST_GROUPS) or 1
-    return [
-        tuple(member for group in groups[at : at + each] for member in group)
-        for at in range(0, len(groups), each)
-    ]
 
 
 def _bundles(page: _Page, fans: Fans) -> list[Bundle]:

@@ -8,8 +8,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from fabricdesigner.catalog.racks import RackType
 from fabricdesigner.drawing import topology as charts
+from fabricdesigner.drawing.grouping import Group, Uplinks
 from fabricdesigner.drawing.shapes import Ink, Line, Rect
-from fabricdesigner.drawing.topology import Block, Bundle, Group, Topology
+from fabricdesigner.drawing.topology import Block, Bundle, Topology
 from fabricdesigner.model.design import Design, Link, Ref, cable_label
 from fabricdesigner.ui.canvas.canvas import Canvas
 from fabricdesigner.ui.canvas.layers import Layer, Tile, Tiles
@@ -41,7 +42,7 @@ class TopologyView(Canvas):
         self.layers = [self._crowded, self._sparse, self._frames, self._blocks]
         self._earlier: tuple[Design, Topology] | None = None  # which makes an undo quick
         self._inks: dict[tuple[int, int], Ink] | None = None
-        self._uplinks: charts.Uplinks = {}
+        self._uplinks: Uplinks = {}
         document.loaded.connect(self._uplinks.clear)
         document.selected.connect(self._fade)
         self.markings.changed.connect(self._fade)
