@@ -116,9 +116,8 @@ def paste_at(design: Design, part: Design, dx: int, dy: int) -> Pasted:
         for key, one in part.devices.items()
         if one.mount
     }
-    design = replace(design, racks=design.racks | racks)
-    check_placed(design, racks.values())
-    design = _with_devices(design, part, ids, mounts)
+    design = _with_devices(replace(design, racks=design.racks | racks), part, ids, mounts)
+    check_placed(design, racks.values())  # only now has the design the racks' models
     for key, obstacle in part.obstacles.items():
         box = shifted_box(box_of(obstacle), dx, dy)
         design = put_obstacle(design, with_box(replace(obstacle, id=ids[key]), box))

@@ -17,10 +17,10 @@ def part(name):
     return import_module(f"tests.benchmark.{name}")
 
 
-def on_design(name, nodes, switch):
+def on_design(name, nodes, switch, **options):
     from tests.helpers import cluster
 
-    return part(name).measure(cluster("dgx-h100", nodes, switch))
+    return part(name).measure(cluster("dgx-h100", nodes, switch), **options)
 
 
 PARTS = {
@@ -37,9 +37,11 @@ PARTS = {
     "studies": lambda: part("studies").measure(),
     "optimize": lambda: part("core").measure_optimize(),
     "startup": lambda: part("startup").measure(),
-    "131072": lambda: part("core").measure(*HUGE, runs=1),
+    "131072": lambda: part("core").measure(*HUGE),
     "131072-window": lambda: on_design("window", *HUGE),
-    "131072-exports": lambda: part("core").measure_exports(*HUGE),
+    "131072-documents": lambda: on_design(
+        "documents", *HUGE, exports=("workbook", "drawing_set", "labels")
+    ),
 }
 
 

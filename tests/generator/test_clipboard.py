@@ -3,7 +3,7 @@ import pytest
 from fabricdesigner import FabricError, analyze
 from fabricdesigner.generator.clipboard import cut_out, paste_at, paste_beside, paste_into
 from fabricdesigner.model.design import Ref
-from fabricdesigner.model.edits.general import rename
+from fabricdesigner.model.edits.general import empty_design, rename
 from fabricdesigner.model.edits.room import add_hall, add_obstacle, add_tray
 from fabricdesigner.model.integrity import check_design
 from fabricdesigner.model.positions import Box
@@ -52,3 +52,11 @@ def test_a_name_that_would_outgrow_the_file_is_refused():
         paste_beside(design, cut_out(design, [Ref("rack", 1)]).design)
     with pytest.raises(FabricError, match="names: a name can be at most 200"):
         cluster("dgx-h100", 1, "qm9700", 'names.node="' + "x" * 194 + '{n:09}"')
+
+
+def test_racks_are_pasted_into_a_design_that_lacks_their_model_but_never_onto_others(catalog):
+    part = cluster("dgx-h100", 4, "qm9700")
+    pasted = paste_at(empty_design(catalog), part, 0, 0).design
+    assert (len(pasted.racks), len(pasted.links)) == (1, 32)
+    with pytest.raises(FabricError, match="already stands there"):
+        paste_at(pasted, part, 100, 0)
