@@ -266,7 +266,10 @@ def _aisles(rows: list[_Row]) -> list[tuple[Box, str]]:
 
 def _clear_stretches(run: Box, crossing: list[Box]) -> list[tuple[int, int]]:
     """The parts of a run along x that none of the boxes lies over."""
-    over = sorted((box.left, box.right) for box in crossing if box.overlaps(run))
+    x1, y1, x2, y2 = run
+    over = sorted(
+        (a, z) for a, top, z, low in crossing if top < y2 and y1 < low and a < x2 and x1 < z
+    )
     stretches, start = [], run.left
     for left, right in [*over, (run.right, run.right)]:
         if left > start:

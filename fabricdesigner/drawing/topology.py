@@ -68,6 +68,13 @@ class Topology(NamedTuple):
     blocks: Sequence[Block] = ()
 
 
+class Known(NamedTuple):
+    """What one layout leaves for the next."""
+
+    uplinks: Uplinks
+    bundles: dict[tuple[int, int], tuple[object, list[Bundle]]]  # by two tiers, with their basis
+
+
 def topology(design: Design) -> Topology:
     chart = layout(design)
     devices = [shape for block in chart.blocks for shape in opened(design, chart, block)]
@@ -116,12 +123,12 @@ def closed(design: Design, block: Block, inks: Mapping[int, Ink] | None = None) 
     ]
 
 
-def layout(design: Design, known: Uplinks | None = None) -> Topology:
+def layout(design: Design, known: Known | None = None) -> Topology:
     """Its shapes leave out the devices, which `opened` or `closed` gives block by block.
 
-    Pass the same `known` after each edit, and only the links that changed are read again.
+    Pass the same `known` after each edit, and only what changed is worked out again.
     """
-    fans = fans_of(design, {} if known is None else known)
+    fans = fans_of(design, (known := known or Known({}, {})).uplinks)
     tiers = tiers_of(design)
     page = _Page(design)
     networks = sorted(tiers, key=lambda name: ((*NETWORKS, name).index(name), name))
@@ -141,7 +148,7 @@ def layout(design: Design, known: Uplinks | None = None) -> Topology:
     if sites := [site for site in of_kind(design, "site") if site.id not in page.boxes]:
         y = page.tier([in_order(sites)], y + _HANGING_GAP / 2, "site")
     bounds = Rect(-150, -30, _WIDTH + 170, y + 60)
-    return Topology(page.boxes, _bundles(page, fans), page.shapes, bounds, page.order)
+    return Topology(page.boxes, _bundles(page, fans, known), page.shapes, bounds, page.order)
 
 
 def joining(one: Rect, other: Rect, along: Point = (0.5, 0.5)) -> tuple[Point, Point]:
@@ -237,7 +244,7 @@ def _hang(
     return bottom
 
 
-def _bundles(page: _Page, fans: Fans) -> list[Bundle]:
+def _bundles(page: _Page, fans: Fans, known: Known) -> list[Bundle]:
     tier = {key: block.tier for key, block in page.blocks.items()}
 
     def by_tier(keys: Iterable[int]) -> dict[int, list[int]]:
@@ -251,7 +258,12 @@ def _bundles(page: _Page, fans: Fans) -> list[Bundle]:
     for lower, upper in fans:
         for (low, ones), (high, others) in product(by_tier(lower).items(), by_tier(upper).items()):
             between.setdefault((low, high), []).append((ones, others))
-    return [bundle for some in between.values() for bundle in _between_tiers(page, some)]
+    for tiers, some in between.items():
+        blocks = [block for block in page.order if block.tier in tiers]
+        basis = some, blocks, [page.design.devices[key] for one in blocks for key in one.members]
+        if tiers not in known.bundles or known.bundles[tiers][0] != basis:
+            known.bundles[tiers] = basis, _between_tiers(page, some)
+    return [bundle for tiers in between for bundle in known.bundles[tiers][1]]
 
 
 def _between_tiers(page: _Page, fans: list[tuple[list[int], list[int]]]) -> list[Bundle]:

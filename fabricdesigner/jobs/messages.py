@@ -12,6 +12,7 @@ class Message(Struct, frozen=True, tag=True):
 
 class Solve(Message, frozen=True):
     design: Design
+    kept: list[str] = []  # see `sharing`
 
 
 class Call(Message, frozen=True):
@@ -37,6 +38,7 @@ class Progress(Message, frozen=True):
 
 class Solved(Message, frozen=True):
     analysis: Analysis
+    kept: list[str] = []
 
 
 class Cancelled(Message, frozen=True):

@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.jobs import calls, messages
 from fabricdesigner.jobs.messages import Reply, Request
+from fabricdesigner.jobs.sharing import Shared
 
 
 class _Stopped(Exception):
@@ -28,15 +29,17 @@ def serve(pipe: Connection, cancelled: c_bool) -> None:
             raise _Stopped
         pipe.send_bytes(messages.encode(messages.Progress(fraction, text)))
 
+    shared = Shared()
     with suppress(EOFError, OSError):
         pipe.send_bytes(messages.encode(messages.Ready()))
         while True:
-            pipe.send_bytes(messages.encode(_answer(pipe.recv_bytes(), report)))
+            reply = _answer(pipe.recv_bytes(), shared, report)
+            pipe.send_bytes(messages.encode(shared.lighten_reply(reply)))
 
 
-def _answer(data: bytes, report: Callable[[float, str], None]) -> Reply:
+def _answer(data: bytes, shared: Shared, report: Callable[[float, str], None]) -> Reply:
     try:
-        return _do(messages.decode_request(data), report)
+        return _do(shared.restore_request(messages.decode_request(data)), report)
     except _Stopped:
         return messages.Cancelled()
     except FabricError as error:

@@ -9,6 +9,7 @@ from multiprocessing.process import BaseProcess
 from fabricdesigner.jobs import messages
 from fabricdesigner.jobs.messages import Reply, Request
 from fabricdesigner.jobs.serving import serve
+from fabricdesigner.jobs.sharing import Shared
 
 _SPAWN = multiprocessing.get_context("spawn")
 _ATTEMPTS = 3  # a request that keeps killing its process is given up
@@ -26,6 +27,7 @@ class Worker:
         self._waiting: Request | None = None
         self._running: Request | None = None
         self._deaths = 0
+        self._shared = Shared()
 
     @property
     def busy(self) -> bool:
@@ -39,6 +41,7 @@ class Worker:
         """Start the process ahead of the first request."""
         if self._process is None:
             self._pipe, far = _SPAWN.Pipe()
+            self._shared = Shared()
             self._process = _SPAWN.Process(target=serve, args=(far, self._cancelled), daemon=True)
             self._process.start()
             far.close()
@@ -60,7 +63,7 @@ class Worker:
             return replies
         try:
             while self._pipe.poll():
-                reply = messages.decode_reply(self._pipe.recv_bytes())
+                reply = self._shared.restore_reply(messages.decode_reply(self._pipe.recv_bytes()))
                 if self._running is not None:
                     replies.append((self._running, reply))
                 if not isinstance(reply, messages.Progress):
@@ -68,7 +71,7 @@ class Worker:
             # Receiving and sending a large design in one turn would add up to a visible pause.
             if self._reading and self._waiting is not None and not replies:
                 self._running, self._waiting, self._reading = self._waiting, None, False
-                self._pipe.send_bytes(messages.encode(self._running))
+                self._pipe.send_bytes(messages.encode(self._shared.lighten_request(self._running)))
         except (EOFError, OSError):
             replies += self._restart()
         return replies

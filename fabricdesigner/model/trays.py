@@ -70,15 +70,14 @@ def _unserved(design: Design, trays: list[Tray]) -> list[Rack]:
         if tray.y1_mm == tray.y2_mm:
             along_x.setdefault(tray.y1_mm, []).append(tray)
 
-    def served(rack: Rack, by: list[Tray]) -> bool:
-        return bool(by) and nearest_tray(by, centre(rack))[0] <= DROP_REACH_MM
+    def served(rack: Rack) -> bool:
+        return bool(trays) and nearest_tray(trays, centre(rack))[0] <= DROP_REACH_MM
+
+    def right_under(rack: Rack) -> bool:
+        return any(one.x1_mm <= rack.x_mm <= one.x2_mm for one in along_x.get(rack.y_mm, ()))
 
     # Nearly every rack stands right under its row's tray, so that one is tried first.
-    return [
-        rack
-        for rack in design.racks.values()
-        if not served(rack, along_x.get(rack.y_mm, [])) and not served(rack, trays)
-    ]
+    return [rack for rack in design.racks.values() if not right_under(rack) and not served(rack)]
 
 
 def _rows(racks: list[Rack]) -> list[tuple[Point, Point]]:

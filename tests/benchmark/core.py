@@ -8,6 +8,7 @@ from fabricdesigner import analyze, generate, load, read_catalog, save
 from fabricdesigner.analysis.analyze import Solver
 from fabricdesigner.documents.export import write_documents
 from fabricdesigner.jobs import messages
+from fabricdesigner.jobs.sharing import Shared
 from fabricdesigner.model.edits.racks import move_racks
 from fabricdesigner.studies.optimize.search import optimize
 from tests.helpers import blueprint, cluster
@@ -27,17 +28,20 @@ def measure(nodes, switch, runs=3):
     design = generate(asked, catalog)
     analysis = analyze(design)
     assert not analysis.errors
-    solver = Solver()
-    solver.analyze(design)
+    solver, window, worker, racks = Solver(), Shared(), Shared(), iter(design.racks)
 
-    racks = iter(design.racks)
+    def solve(design):
+        """As the window asks and its worker answers, both ways across the pipe included."""
+        request = messages.encode(window.lighten_request(messages.Solve(design)))
+        solved = solver.analyze(worker.restore_request(messages.decode_request(request)).design)
+        reply = messages.encode(worker.lighten_reply(messages.Solved(solved)))
+        window.restore_reply(messages.decode_reply(reply))
 
     def after_a_move():
-        """Both ways across the pipe included; another rack each time, so nothing is known yet."""
-        request = messages.encode(messages.Solve(move_racks(design, {next(racks): (-2000, 600)})))
-        solved = solver.analyze(messages.decode_request(request).design)
-        messages.decode_reply(messages.encode(messages.Solved(solved)))
+        """Another rack each time, so that its lengths are new."""
+        solve(move_racks(design, {next(racks): (-2000, 600)}))
 
+    solve(design)
     times = {
         "generate": best_ms(lambda: generate(asked, catalog), runs),
         "analyze": best_ms(lambda: analyze(design), runs),

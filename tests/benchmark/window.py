@@ -45,7 +45,7 @@ def measure(design, clock=perf_counter) -> dict[str, float]:
         app.processEvents()
         for scheme in (None, *markings(window.document).schemes):
             markings(window.document).colour_by(scheme)
-            app.processEvents()
+            _settled(window.workspace.floor)
             times |= _solving(window, clock, f", coloured by {scheme}" * bool(scheme))
         markings(window.document).colour_by(None)
         for format in ("csv", "xlsx", "pdf"):
@@ -62,6 +62,10 @@ def _solved(window):
     document = window.document
     wait_until(lambda: not document.stale or document.failure, "solving")
     assert not document.failure, document.failure
+
+
+def _settled(view):
+    wait_until(lambda: view.backdrop.sharp, "painting")
 
 
 def _in_view(window, name, view, clock):

@@ -4,11 +4,15 @@ import time
 import pytest
 from msgspec.structs import replace
 
+from fabricdesigner import analyze
 from fabricdesigner.documents.options import USUAL
 from fabricdesigner.jobs.calls import call_of, result_of
 from fabricdesigner.jobs.exports import Written, export_job
 from fabricdesigner.jobs.messages import Cancelled, Failed, Progress, Solve
 from fabricdesigner.jobs.worker import Worker
+from fabricdesigner.model.design import Ref
+from fabricdesigner.model.edits.general import delete
+from fabricdesigner.model.edits.racks import move_racks
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +48,18 @@ def test_the_answer_is_the_analysis_of_that_design(worker, pod):
     ((asked, reply),) = replies(worker)
     assert asked is request
     assert reply.analysis == pod[1]
+
+
+def test_each_answer_is_whole_though_only_changes_cross_the_pipe(worker, pod):
+    moved = move_racks(pod[0], {1: (-9000, 0)})
+    cut = delete(moved, [Ref("link", max(moved.links))])
+    for design in (pod[0], moved, cut, replace(cut, devices={}), cut, None, moved, pod[0]):
+        if design is None:
+            kill(worker)
+            continue
+        worker.submit(Solve(design))
+        reply = replies(worker)[-1][1]
+        assert reply.analysis == analyze(design) if design.devices else isinstance(reply, Failed)
 
 
 def test_of_the_requests_that_wait_only_the_latest_runs(worker, pod):

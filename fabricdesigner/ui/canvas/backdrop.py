@@ -10,6 +10,7 @@ from fabricdesigner.ui import theme
 
 _QUICK_S = 0.007  # what paints faster than this is painted anew at every step of a zoom
 _STILL_MS = 110
+_BREATH_MS = 2  # between slices of work, so that other events get a turn of their own
 _SPILL_PX = 24  # a name may reach so far beyond what it names
 _MOST_STRETCH = 3
 
@@ -25,16 +26,16 @@ class Backdrop(QObject):
 
     outdated = Signal()
 
-    def __init__(self, parent: QObject, render: Render) -> None:
+    def __init__(self, parent: QObject, render: Render, prepare: Callable[[], bool]) -> None:
         super().__init__(parent)
-        self._render = render
+        self._render, self._prepare = render, prepare
         self._image = QPixmap()
         self._placed: QTransform | None = None  # from the scene to the image; None if spoilt
         self._theme = theme.current()
         self._last_zoom = 0.0
         self._cost_s = 0.0
         self._still = QTimer(self, singleShot=True)
-        self._still.timeout.connect(self.spoil)
+        self._still.timeout.connect(self._finish)
 
     @property
     def sharp(self) -> bool:
@@ -44,6 +45,12 @@ class Backdrop(QObject):
         """Call this when a layer has changed."""
         self._placed = None
         self.outdated.emit()
+
+    def _finish(self) -> None:
+        if self._prepare():
+            self.spoil()
+        else:
+            self._still.start(_BREATH_MS)
 
     def paint(self, painter: QPainter, size: QSize, ratio: float) -> None:
         now, was = painter.transform(), self._placed
@@ -75,7 +82,7 @@ class Backdrop(QObject):
         start, self._placed = thread_time(), placed
         self._still.stop()
         if self._paint_part(placed, whole):
-            self._still.start(0)
+            self._still.start(_BREATH_MS)
         self._cost_s = thread_time() - start
 
     def _scroll(self, was: QTransform, now: QTransform, whole: QRect) -> None:

@@ -22,7 +22,9 @@ class Camera(QGraphicsView):
         super().__init__()
         self.setScene(QGraphicsScene(_WORLD, self))
         self.layers: list[Layer] = []  # from the bottom up
-        self.backdrop = Backdrop(self, self.paint_layers)
+        self.backdrop = Backdrop(
+            self, self.paint_layers, lambda: all(one.prepare() for one in self.layers)
+        )
         self.backdrop.outdated.connect(self.viewport().update)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

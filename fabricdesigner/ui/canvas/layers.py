@@ -22,6 +22,10 @@ class Layer:
         self.opacity = 1.0
         self.unfinished = False  # the last drawing left something for the next
 
+    def prepare(self) -> bool:
+        """Do a little of what was left unfinished. False if drawing would show nothing new yet."""
+        return True
+
     def draw(self, painter: QPainter, scale: float, seen: QRectF) -> None:
         self.picture.paint(painter, scale, seen)
 
@@ -82,13 +86,18 @@ class Tiles(Layer, Generic[Key]):
         for picture in pictures:
             picture.paint(painter, scale, seen)
 
-    def _whole(self) -> Picture:
-        """New colours come in over several frames, and the old ones show until all are ready."""
+    def prepare(self) -> bool:
+        if not (self.unfinished and self.shown == [self._overview]):
+            return True
         until = thread_time() + _DRAWING_S
         for key in list(self._outdated):
-            if self._overview is None or thread_time() > until:
-                break
             self._plainest(key)
+            if thread_time() > until:
+                return False
+        return True
+
+    def _whole(self) -> Picture:
+        """New colours are prepared between frames, and the old ones show until all are ready."""
         self.unfinished = bool(self._outdated)
         if self._overview is None or (self._recolouring and not self.unfinished):
             self._overview = Picture.joined(

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from fabricdesigner.catalog.racks import RackType
 from fabricdesigner.drawing import topology as charts
-from fabricdesigner.drawing.grouping import Group, Uplinks
+from fabricdesigner.drawing.grouping import Group
 from fabricdesigner.drawing.shapes import Ink, Line, Rect
 from fabricdesigner.drawing.topology import Block, Bundle, Topology
 from fabricdesigner.model.design import Design, Link, Ref, cable_label
@@ -42,8 +42,8 @@ class TopologyView(Canvas):
         self.layers = [self._crowded, self._sparse, self._frames, self._blocks]
         self._earlier: tuple[Design, Topology] | None = None  # which makes an undo quick
         self._inks: dict[tuple[int, int], Ink] | None = None
-        self._uplinks: Uplinks = {}
-        document.loaded.connect(self._uplinks.clear)
+        self._known = charts.Known({}, {})
+        document.loaded.connect(self._known.uplinks.clear)
         document.selected.connect(self._fade)
         self.markings.changed.connect(self._fade)
 
@@ -52,7 +52,7 @@ class TopologyView(Canvas):
         if not self.chart.boxes or not cabled_alike(charted, design):
             earlier, self._earlier = self._earlier, (charted, self.chart)
             known = earlier and earlier[0] is design and earlier[1].boxes
-            self.chart = earlier[1] if earlier and known else charts.layout(design, self._uplinks)
+            self.chart = earlier[1] if earlier and known else charts.layout(design, self._known)
         elif before:
             return
         if before is None:
