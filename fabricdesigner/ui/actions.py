@@ -64,6 +64,7 @@ class Actions:
             self.places[command.key] = path.replace("&", "")
             self._actions[command.key] = action = old or self._make(command.key)
             action.setShortcuts([QKeySequence(keys) for keys in command.shortcuts.split()])
+            action.setText("")  # so that `refresh` writes its words
             action.setCheckable(command.checked is not None)
             added.append(action)
         if ahead:
@@ -147,7 +148,10 @@ class Actions:
             action.setEnabled(allowed and (editing or command.anywhere))
             action.setChecked(allowed and command.checked is not None and command.checked())
             detail = f" {command.detail() or ''}".rstrip() if command.detail else ""
-            action.setText(command.text + detail.replace("&", "&&"))
+            text = command.text + detail.replace("&", "&&")
+            if text == action.text():
+                continue
+            action.setText(text)
             name = command.text.replace("&", "").rstrip("…")
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setIconText(name)

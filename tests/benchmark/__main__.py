@@ -52,7 +52,7 @@ def run(name):
     print(f"\n{name}: baseline {baseline:,.0f} ms, peak memory {peak_mb:,.0f} MB")
     for what, value in figures.items():
         unit = "MB" if what.endswith("_mb") else f"ms {value / baseline:>7.2f} x"
-        print(f"  {what:<60}{value:>10,.1f} {unit}", flush=True)
+        print(f"  {what:<64}{value:>10,.1f} {unit}", flush=True)
 
 
 if __name__ == "__main__":

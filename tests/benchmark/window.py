@@ -24,6 +24,7 @@ from fabricdesigner.ui.main_window import MainWindow
 from fabricdesigner.ui.self_test import wait_until
 
 FRAMES = 16
+EDITS = 5
 WATCHED_S = 20
 CLOSE_UP = {"floor": 0.05, "racks": 0.5, "topology": 3}
 
@@ -78,12 +79,11 @@ def _in_view(window, name, view, clock):
         return 1000 * (clock() - start)
 
     def frames(what, act):
-        each = [shown(act, nth) for nth in range(FRAMES)]
-        return {f"{what}, median": median(each), f"{what}, worst": max(each)}
+        return _spread(what, [shown(act, nth) for nth in range(FRAMES)])
 
     times = {f"opening {name}": shown(window.workspace.show_view, view)}
     application().processEvents()
-    node = next(one for one in document.design.devices.values() if one.role == "node")
+    node, *_ = nodes = [one for one in document.design.devices.values() if one.role == "node"]
     held = Ref("rack", node.mount.rack) if name == "floor" else Ref("device", node.id)
     times |= _through_every_zoom(name, view, held, shown)
     for place in (name, f"{name}, zoomed in"):
@@ -98,9 +98,12 @@ def _in_view(window, name, view, clock):
         times |= frames(f"drag, {place}", lambda n: view.drag_to(QPointF(200 + 9 * n, 250)))
         view.cancel_gesture()
         document.select([])
-        gone = [Ref("device", node.id)]
-        times[f"edit, {place}"] = shown(document.edit, "Delete", lambda d, g=gone: delete(d, g))
-        times[f"undo, {place}"] = shown(document.undo)
+        edits, undos = [], []
+        for one in nodes[:EDITS]:
+            gone = [Ref("device", one.id)]
+            edits.append(shown(document.edit, "Delete", lambda d, g=gone: delete(d, g)))
+            undos.append(shown(document.undo))
+        times |= _spread(f"edit, {place}", edits) | _spread(f"undo, {place}", undos)
     view.fit()
     _solved(window)
     return times
@@ -116,12 +119,15 @@ def _through_every_zoom(name, view, held, shown):
     view.fit()
     view.backdrop.spoil()
     view.viewport().repaint()
-    kinds = {"pan": pans, "zoom": zooms, "painting sharp again": sharp}
-    return {
-        f"{what}, {name}, every zoom, {which}": pick(each)
-        for what, each in kinds.items()
-        for which, pick in (("median", median), ("worst", max))
-    }
+    return (
+        _spread(f"pan, {name}, every zoom", pans)
+        | _spread(f"zoom, {name}, every zoom", zooms)
+        | _spread(f"painting sharp again, {name}, every zoom", sharp)
+    )
+
+
+def _spread(what, each):
+    return {f"{what}, median": median(each), f"{what}, worst": max(each)}
 
 
 def _solving(window, clock, how):

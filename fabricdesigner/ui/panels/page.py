@@ -127,7 +127,12 @@ class PageView(QTextBrowser):
         bar = QImage(1, 1, QImage.Format.Format_RGB32)
         bar.fill(QColor(colours.accent))
         self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl("bar"), bar)
+        # An emptied page drops its scroll bar and gets it back, and each sets the text anew.
+        policy = self.verticalScrollBarPolicy()
+        if self.verticalScrollBar().isVisible():
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHtml(self._page.html())
+        self.setVerticalScrollBarPolicy(policy)
         self.verticalScrollBar().setValue(scrolled)
 
     def _follow(self, url: QUrl) -> None:
