@@ -1,6 +1,6 @@
 """Which devices belong together in the topology: units, and groups of switches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from math import ceil
 
 from fabricdesigner.model.design import TIERS, Design, Device, Link
@@ -55,7 +55,7 @@ def switch_groups(design: Design, switches: list[Device], fans: Fans) -> list[Gr
     roles = ("node",) if switches[0].role == "leaf" else tuple(TIERS)
     below = {d.id for d in design.devices.values() if d.role in roles} - own
     shared = {above & own for lower, above in fans if not below.isdisjoint(lower)}
-    return _grouped(in_order(switches), enumerate(shared))
+    return _grouped(in_order(switches), shared)
 
 
 def host_groups(design: Design, leaves: list[Device], fans: Fans) -> list[Group]:
@@ -63,12 +63,8 @@ def host_groups(design: Design, leaves: list[Device], fans: Fans) -> list[Group]
     above, linked = {leaf.id for leaf in leaves}, {key for lower, _ in fans for key in lower}
     nodes = in_order(of_kind(design, "node"))
     own = set(nodes)
-    units: dict[frozenset[int], list[int]] = {}
-    for lower, upper in fans:
-        units.setdefault(upper & above, []).extend(own.intersection(lower))
-    shared = [(leaf, unit[:1]) for some, unit in units.items() for leaf in some]
-    shared += [(min(some), unit) for some, unit in units.items() if some]
-    groups = _grouped(nodes, shared)
+    units = ((own.intersection(lower), upper & above) for lower, upper in fans)
+    groups = _grouped(nodes, [unit | some for unit, some in units if unit and some])
     groups += [in_order(of_kind(design, kind)) for kind in ("manager", "storage", "service")]
     groups += [
         in_order(device for device in of_kind(design, kind) if device.id in linked)
@@ -77,20 +73,19 @@ def host_groups(design: Design, leaves: list[Device], fans: Fans) -> list[Group]
     return [group for group in groups if group]
 
 
-def _grouped(members: Group, shared: Iterable[tuple[int, Iterable[int]]]) -> list[Group]:
-    """Join members that have a neighbour in common; `shared` is (neighbour, members)."""
-    sets = {member: [member] for member in members}
-    first: dict[int, int] = {}
-    attached = set()
-    for neighbour, member in ((key, one) for key, some in shared for one in some):
-        attached.add(member)
-        one, other = sets[first.setdefault(neighbour, member)], sets[member]
-        if one is not other:
-            one += other
-            sets.update(dict.fromkeys(other, one))
-    found: dict[int, list[int]] = {}
+def _grouped(members: Group, joined: Iterable[Set[int]]) -> list[Group]:
+    """Members that the sets join, directly or through others. Those in no set go together."""
+    heads: dict[int, int] = {}
+    sets: dict[int, set[int]] = {}
+    for some in filter(None, joined):
+        met = {heads[key] for key in heads.keys() & some}
+        head = max(met, key=lambda key: len(sets[key]), default=min(some))
+        added = set(some).union(*(sets.pop(key) for key in met - {head}))
+        sets.setdefault(head, set()).update(added)
+        heads.update(dict.fromkeys(added, head))
+    found: dict[int | None, list[int]] = {}
     for member in members:
-        found.setdefault(sets[member][0] if member in attached else 0, []).append(member)
+        found.setdefault(heads.get(member), []).append(member)
     groups = list(found.values())
     each = ceil(len(groups) / _MOST_GROUPS) or 1
     return [

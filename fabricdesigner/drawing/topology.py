@@ -4,6 +4,7 @@ and the others hang below. Crowded tiers fold into blocks, so any size of cluste
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 from math import ceil, sqrt
 from typing import NamedTuple
@@ -214,16 +215,22 @@ class _Page:
             if len(group) > 1 and (lines > 1 or len(groups) > 1):
                 self.shapes.append(frame)
             self.order.append(block := Block(group, frame, lines > 1, self._tiers, upright))
-            for nth, device in enumerate(group):
-                down, along = divmod(nth, across)
-                corner = (x + along * cell + gap / 2, top + down * step + gap / 2)
-                self.boxes[device] = Rect(*corner, cell - gap, step - gap)
-                self.blocks[device] = block
+            boxes = _cells(len(group), across, x + gap / 2, top + gap / 2, cell, step, gap)
+            self.boxes.update(zip(group, boxes, strict=True))
+            self.blocks.update(dict.fromkeys(group, block))
             x += (across + 0.45) * cell
         height = max(block.frame.height for block in self.order[-len(groups) :])
         if caption:
             self.shapes.append(Text(-24, top + height / 2, caption, 24, "text.soft", "end"))
         return top + height
+
+
+@lru_cache(maxsize=1024)  # most blocks stand where they stood before an edit
+def _cells(
+    count: int, across: int, x: float, y: float, wide: float, high: float, gap: float
+) -> tuple[Rect, ...]:
+    places = (divmod(nth, across) for nth in range(count))
+    return tuple(Rect(x + b * wide, y + a * high, wide - gap, high - gap) for a, b in places)
 
 
 def _hang(

@@ -42,6 +42,7 @@ class TopologyView(Canvas):
         self.layers = [self._crowded, self._sparse, self._frames, self._blocks]
         self._earlier: tuple[Design, Topology] | None = None  # which makes an undo quick
         self._inks: dict[tuple[int, int], Ink] | None = None
+        self._drawn: dict[bool, list[Line]] = {}  # by whether they are crowded
         self._known = charts.Known({}, {})
         document.loaded.connect(self._known.uplinks.clear)
         document.selected.connect(self._fade)
@@ -58,7 +59,8 @@ class TopologyView(Canvas):
         if before is None:
             self._inks = self._bundle_inks()
         for layer, crowded in ((self._crowded, True), (self._sparse, False)):
-            layer.picture = Picture(self._lines(crowded), any_order=True)
+            if (lines := self._lines(crowded)) != self._drawn.get(crowded):
+                self._drawn[crowded], layer.picture = lines, Picture(lines, any_order=True)
         self._frames.picture = Picture(self.chart.shapes)
         blocks = self.chart.blocks
         heights = [self.chart.boxes[one.members[0]].height for one in blocks if one.folded]
