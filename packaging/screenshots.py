@@ -24,7 +24,9 @@ def show(window: MainWindow, template: str, view: str) -> None:
 
 
 def save(window: MainWindow, name: str) -> None:
-    application().processEvents()
+    for _ in range(5):  # layouts settle over several turns of the loop
+        application().processEvents()
+    wait_until(lambda: window.workspace.view.backdrop.sharp, "painting")
     window.grab().save(str(IMAGES / name))
     # 256 colours look the same at a third of the size.
     with Image.open(IMAGES / name) as full:

@@ -114,7 +114,10 @@ def closed(design: Design, block: Block, inks: Mapping[int, Ink] | None = None) 
     words, size = counted(len(block.members), noun), min(short * 0.9, 22)
     turned = height > width
     if len(words) * size * _LETTER > long:
-        words = f"{len(block.members):,}"  # the tier's caption says of what
+        words = f"{len(block.members):,}"
+        if first.role not in ("node", *TIERS):  # otherwise the tier's caption says of what
+            under = x + width / 2, y + height + 14
+            shapes.append(Text(*under, plural(noun), 16, "text.soft", "middle", width + 30))
         turned = turned and len(words) * size * _LETTER > width
     middle, room = (x + width / 2, y + height / 2), 0.95 * (height if turned else width)
     return [

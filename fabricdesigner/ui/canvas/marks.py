@@ -19,7 +19,7 @@ from fabricdesigner.model.design import Design, Ref
 from fabricdesigner.model.tray_load import Stretch
 from fabricdesigner.ui.document import Document
 
-_MANY_LINKS = 10_000
+_MANY_LINKS = 2000
 _PAUSE_MS = 30  # with so many, the panels take in new figures first, in a turn of their own
 
 
