@@ -7,7 +7,7 @@ from fabricdesigner.analysis.result import Analysis, Cost, NetworkMetrics
 from fabricdesigner.basics.words import counted, kilowatts, metres, number, ratio
 from fabricdesigner.catalog.entry import PROTOCOL_NAMES
 from fabricdesigner.model.design import Design
-from fabricdesigner.model.positions import footprint
+from fabricdesigner.model.positions import around, footprint
 
 
 def table(rows: Sequence[Sequence[str]], right: Collection[int] = (), indent: str = "") -> str:
@@ -61,8 +61,8 @@ def _floor(design: Design, analysis: Analysis) -> str:
     if not design.racks:
         return ""
     racks = design.racks.values()
-    lefts, tops, rights, bottoms = zip(*(footprint(design, rack) for rack in racks), strict=True)
-    size = f"{metres(max(rights) - min(lefts))} x {metres(max(bottoms) - min(tops))}"
+    left, top, right, bottom = around(footprint(design, rack) for rack in racks)
+    size = f"{metres(right - left)} x {metres(bottom - top)}"
     rows = len({rack.row for rack in racks if rack.row})
     size += f" in {counted(rows, 'row')}" * bool(rows)
     fullest = max(racks, key=lambda rack: analysis.racks[rack.id].power_w / rack.limit_w)

@@ -11,7 +11,7 @@ from fabricdesigner.basics.words import metres
 from fabricdesigner.drawing.inks import role_ink
 from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, Text
 from fabricdesigner.model.design import Design, Rack, Tray
-from fabricdesigner.model.positions import Box, box_of, footprint
+from fabricdesigner.model.positions import Box, around, box_of, footprint, is_turned
 from fabricdesigner.model.trays import all_trays
 
 NAME_MM = 260
@@ -46,7 +46,7 @@ def rack_plan(design: Design, rack: Rack, fill: Ink | None = None) -> list[Shape
         "west": box._replace(right=box.left + _FRONT_MM),
         "east": box._replace(left=box.right - _FRONT_MM),
     }[rack.facing]
-    band, turned = _rect(_name_band(design, rack)), _is_turned(rack)
+    band, turned = _rect(_name_band(design, rack)), is_turned(rack.facing)
     x, y = band.x + band.width / 2, band.y + band.height / 2
     room = (band.height if turned else band.width) - 50
     return [
@@ -63,16 +63,12 @@ def _rack_ink(design: Design, rack: Rack) -> Ink:
     return role_ink(role) if role else "rack.empty"
 
 
-def _is_turned(rack: Rack) -> bool:
-    return rack.facing in ("east", "west")
-
-
 def _name_band(design: Design, rack: Rack) -> Box:
     box = footprint(design, rack)
     ahead = design.catalog.racks[rack.model].depth_mm // 2 - _FRONT_MM - _NAME_BAND_MM // 2
     middle = -ahead if rack.facing in ("north", "west") else ahead
     near, far = middle - _NAME_BAND_MM // 2, middle + _NAME_BAND_MM // 2
-    if _is_turned(rack):
+    if is_turned(rack.facing):
         return box._replace(left=rack.x_mm + near, right=rack.x_mm + far)
     return box._replace(top=rack.y_mm + near, bottom=rack.y_mm + far)
 
@@ -137,7 +133,7 @@ def tray_plan(design: Design, trays: list[Tray] | None = None) -> list[Shape]:
     """Trays are open outlines at their true width, broken where they cross a rack's name."""
     bands: dict[bool, list[Box]] = {False: [], True: []}
     for rack in design.racks.values():
-        band, turned = _name_band(design, rack), _is_turned(rack)
+        band, turned = _name_band(design, rack), is_turned(rack.facing)
         bands[turned].append(band if turned else _swapped(band))
     shapes: list[Shape] = []
     for tray in all_trays(design) if trays is None else trays:
@@ -190,8 +186,7 @@ def floor_bounds(design: Design, trays: list[Tray] | None = None) -> Box:
         boxes.append(Box(left - reach, top - reach, right + reach, bottom + reach))
     if not boxes:
         return Box(-3000, -2000, 3000, 2000)
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+    return around(boxes)
 
 
 class _Row(NamedTuple):
@@ -225,7 +220,7 @@ def _rows(design: Design, turned: bool) -> list[_Row]:
     racks = [
         _Row(_swapped(box) if turned else box, rack.facing in ("north", "west"))
         for rack in design.racks.values()
-        if _is_turned(rack) == turned and (box := footprint(design, rack))
+        if is_turned(rack.facing) == turned and (box := footprint(design, rack))
     ]
     rows: list[_Row] = []
     for rack in sorted(racks, key=lambda r: (r.front_up, r.box.top, r.box.bottom, r.box.left)):

@@ -29,7 +29,7 @@ class Draft:
         self.racks: dict[int, Rack] = {}
         self.devices = dict(design.devices)
         self._next_id = design.next_id
-        self._rack_names: set[str] = set()
+        self.rack_names: set[str] = set()
         self._device_names = {device.name for device in design.devices.values()}
         self._floor: dict[tuple[int, int], list[Box]] = defaultdict(list)
         self._holding: dict[int, list[int]] = {}  # the `_bits` of each thing in a rack
@@ -77,7 +77,7 @@ class Draft:
                 x_mm += other.right - box.left
             else:
                 y_mm += other.bottom - box.top
-        name = unique(like.name, self._rack_names)
+        name = unique(like.name, self.rack_names)
         rack = replace(like, id=self._new_id(), name=name, x_mm=x_mm, y_mm=y_mm)
         self._stand(rack)
         return rack
@@ -164,7 +164,7 @@ class Draft:
     def _stand(self, rack: Rack) -> None:
         model = self.catalog.racks[rack.model]
         self.racks[rack.id] = rack
-        self._rack_names.add(rack.name)
+        self.rack_names.add(rack.name)
         kept = {*rack.reserved, *rack.occupied}
         self._taken[rack.id] = sum(0b1111 << 4 * (unit - 1) for unit in kept)
         self._holding[rack.id] = [self._taken[rack.id]]

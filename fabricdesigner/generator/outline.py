@@ -9,7 +9,7 @@ from fabricdesigner.catalog.loading import shipped_catalog
 from fabricdesigner.generator.layout import lay_out
 from fabricdesigner.model.blueprint import Blueprint
 from fabricdesigner.model.design import TIERS, Design
-from fabricdesigner.model.positions import Box, footprint_at
+from fabricdesigner.model.positions import around, footprint_at
 
 
 class Outline(NamedTuple):
@@ -29,19 +29,15 @@ def outline(blueprint: Blueprint, catalog: Catalog) -> Outline:
         for piece in rack.pieces
         if piece.built
     )
+    floor = around(footprint_at(r.model, r.x_mm, r.y_mm, r.facing) for r in layout.racks)
     return Outline(
         layout.request.nodes * layout.request.node.gpus,
         layout.request.nodes,
         sum(rack.built for rack in layout.racks),
         {network: {tier: built[network, tier] for tier in TIERS} for network in layout.shapes},
         {network: shape.steps for network, shape in layout.shapes.items()},
-        _extent([footprint_at(r.model, r.x_mm, r.y_mm, r.facing) for r in layout.racks]),
+        (floor.right - floor.left, floor.bottom - floor.top),
     )
-
-
-def _extent(boxes: list[Box]) -> tuple[int, int]:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return max(rights) - min(lefts), max(bottoms) - min(tops)
 
 
 def sizing_steps(design: Design) -> dict[str, list[str]]:

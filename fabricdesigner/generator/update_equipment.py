@@ -83,16 +83,15 @@ class _Racker:
 
     def _sited(self, planned: Rack) -> Rack:
         """Where the plan's rows have shifted onto racks that stand, it joins those of its kind."""
-        racks, kind = self.draft.racks.values(), planned.slot.rpartition("/")[0]
-        kin = [rack for rack in racks if rack.slot.rpartition("/")[0] == kind]
-        if kin and not self.draft.has_room_for(planned):
-            last = kin[-1]
-            planned = replace(
-                planned, x_mm=last.x_mm, y_mm=last.y_mm, facing=last.facing, row=last.row
-            )
-        taken = {rack.name for rack in racks}
-        if planned.name not in taken:
+        if not self.draft.has_room_for(planned):
+            kind, racks = planned.slot.rpartition("/")[0], reversed(self.draft.racks.values())
+            if last := next((one for one in racks if one.slot.rpartition("/")[0] == kind), None):
+                planned = replace(
+                    planned, x_mm=last.x_mm, y_mm=last.y_mm, facing=last.facing, row=last.row
+                )
+        if planned.name not in self.draft.rack_names:
             return planned
+        taken = set(self.draft.rack_names)
         pattern, width = names_of(self._new).rack, self._new.catalog.racks[planned.model].width_mm
         names = (
             pattern.format(

@@ -34,7 +34,7 @@ from fabricdesigner.drawing.floor import (
 from fabricdesigner.drawing.inks import role_ink
 from fabricdesigner.drawing.shapes import Line, Rect, Shape, Text
 from fabricdesigner.model.design import Design, Rack
-from fabricdesigner.model.positions import footprint
+from fabricdesigner.model.positions import around, footprint
 from fabricdesigner.model.trays import all_trays
 
 SECTION = "Floor plan"
@@ -77,8 +77,8 @@ def floor_sheets(handover: Handover) -> list[Sheet]:
 
 
 def racks_extent(design: Design, racks: list[Rack]) -> Rect:
-    lefts, tops, rights, bottoms = zip(*(footprint(design, rack) for rack in racks), strict=True)
-    return Rect(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
+    left, top, right, bottom = around(footprint(design, rack) for rack in racks)
+    return Rect(left, top, right - left, bottom - top)
 
 
 class _Floor:

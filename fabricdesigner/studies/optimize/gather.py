@@ -13,7 +13,7 @@ from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.generator.draft import Draft
 from fabricdesigner.model.design import Design, Mount, Rack
 from fabricdesigner.model.edits.racks import move_racks, turn_rack
-from fabricdesigner.model.positions import centre, footprint, hall_of
+from fabricdesigner.model.positions import centre, footprint, hall_of, is_turned
 from fabricdesigner.model.trays import DROP_REACH_MM, distance_mm, nearest_tray
 from fabricdesigner.studies.optimize.freedom import can_roll, network_racks
 
@@ -139,7 +139,7 @@ class _Gathering:
         kinds = self._design.catalog.racks
         apart = (kinds[anchor.model].width_mm + kinds[rack.model].width_mm) // 2
         for step in (apart, -apart):
-            turned = anchor.facing in ("east", "west")
+            turned = is_turned(anchor.facing)
             yield (anchor.x_mm, anchor.y_mm + step) if turned else (anchor.x_mm + step, anchor.y_mm)
 
     def _fill_beside(self, group: list[int], anchor: int, count: int) -> bool:

@@ -1,6 +1,5 @@
 """Optimize: it runs while the dialog is open, and shows before and after for the user to accept."""
 
-from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
 from fabricdesigner.basics.words import kilowatts
@@ -12,6 +11,7 @@ from fabricdesigner.studies.optimize.search import Optimized, optimize
 from fabricdesigner.ui.dialogs.dialog import Dialog
 from fabricdesigner.ui.dialogs.sketch import Sketch
 from fabricdesigner.ui.document import Document
+from fabricdesigner.ui.gestures.racks import floor_rect
 from fabricdesigner.ui.money import money
 from fabricdesigner.ui.panels.page import Page, PageView
 from fabricdesigner.ui.running import Jobs
@@ -74,7 +74,7 @@ class OptimizeDialog(Dialog):
 def _draw(plan: Sketch, design: Design, marked: set[int]) -> None:
     racks = [shape for rack in design.racks.values() for shape in rack_plan(design, rack)]
     boxes = [floor_bounds(design), *(footprint(design, design.racks[key]) for key in marked)]
-    bounds, *outlined = (QRectF(x, y, r - x, b - y) for x, y, r, b in boxes)
+    bounds, *outlined = map(floor_rect, boxes)
     plan.present([*room_plan(design), *racks], bounds, outlined)
 
 

@@ -19,6 +19,7 @@ from fabricdesigner.model.positions import (
     footprint_at,
     free_mounts,
     in_the_way,
+    is_turned,
 )
 from fabricdesigner.ui import preferences
 
@@ -50,9 +51,9 @@ def rack_spot(
     )
     on_grid = _resting(design, model, x, y, facing or "north", ignoring)
     for rack in near:
-        turned = _turned(rack.facing)
+        turned = is_turned(rack.facing)
         across = x - rack.x_mm if turned else y - rack.y_mm
-        if abs(across) > _PULL_MM or (facing and _turned(facing) != turned):
+        if abs(across) > _PULL_MM or (facing and is_turned(facing) != turned):
             continue
         for beside in _beside(design, rack, model):
             if abs(beside[0] - x) <= _PULL_MM and abs(beside[1] - y) <= _PULL_MM:
@@ -119,15 +120,11 @@ def next_rack_spot(design: Design, model: RackType) -> Spot:
     return max((box.right + model.width_mm for box in boxes), default=0), 0, "north"
 
 
-def _turned(facing: Facing) -> bool:
-    return facing in ("east", "west")
-
-
 def _beside(design: Design, rack: Rack, model: RackType) -> list[tuple[int, int]]:
     width = design.rack_type(rack.id).width_mm
     after = width - width // 2 + model.width_mm // 2
     before = width // 2 + model.width_mm - model.width_mm // 2
-    dx, dy = (0, 1) if _turned(rack.facing) else (1, 0)
+    dx, dy = (0, 1) if is_turned(rack.facing) else (1, 0)
     return [(rack.x_mm + dx * step, rack.y_mm + dy * step) for step in (after, -before)]
 
 

@@ -11,16 +11,12 @@ SCOPED = ("rack", "device", "link", "trunk", "hall")  # what a selection is expo
 def install(frame: Frame) -> None:
     document = frame.document
 
-    def ask(printing: bool, selection: bool, only: str = "") -> None:
+    def ask(printing: bool, selection: bool, only: str = "", format: str = "") -> None:
         from fabricdesigner.ui.handover.dialog import ExportDialog
 
-        ExportDialog(frame, printing, selection, only).open()
-
-    def for_other_tools() -> None:
-        from fabricdesigner.ui.handover.dialog import ExportDialog
-
-        dialog = ExportDialog(frame, printing=False, selection=False)
-        dialog.choices.what.setCurrentIndex(dialog.choices.what.findData("netbox"))
+        dialog = ExportDialog(frame, printing, selection, only)
+        if format:
+            dialog.choices.what.setCurrentIndex(dialog.choices.what.findData(format))
         dialog.open()
 
     # Something is nearly always selected, and that must not narrow the hand-over set unasked.
@@ -46,7 +42,9 @@ def install(frame: Frame) -> None:
         before="export_set",
     )
     others = "For &NetBox, Slurm and other tools…"
-    frame.add("Export", Command("export_others", others, for_other_tools))
+    frame.add(
+        "Export", Command("export_others", others, partial(ask, False, False, format="netbox"))
+    )
     frame.add(
         "File", Command("print", "&Print…", partial(ask, True, True), "Ctrl+P"), before="quit"
     )

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from fabricdesigner.analysis.schedule.snapshot import cables_of
 from fabricdesigner.basics.words import counted
+from fabricdesigner.model.cable_ids import split_id
 from fabricdesigner.model.design import trunk_label
 from fabricdesigner.model.edits.revisions import set_progress
 from fabricdesigner.model.issued import STATUSES, Status
@@ -41,9 +42,8 @@ def colouring(document: Document) -> Colouring:
     if figures:
         design, analysis = figures
         # Most links have one cable, which is found by its number without naming each.
-        whole = {
-            int(k[1:]): one.status for k, one in signed.items() if k[0] == "C" and "-" not in k
-        }
+        split = ((split_id(name), one.status) for name, one in signed.items())
+        whole = {one[1]: status for one, status in split if one and one[0] == "C"}
         columns = analysis.links
         inks = {cable: _INKS[status] for cable, status in whole.items()}
         each = map(inks.get, columns.cable, repeat(_INKS[UNSIGNED.status]))
