@@ -4,6 +4,8 @@ from openpyxl import load_workbook
 
 from fabricdesigner import export
 from fabricdesigner.documents.export import write_documents
+from fabricdesigner.documents.workbook.measures import column_widths
+from fabricdesigner.exchange.sheets import Column
 from fabricdesigner.generator.outline import sizing_steps
 from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.model.edits.pricing import set_list_price
@@ -160,3 +162,9 @@ def test_wrapped_text_gets_a_taller_row(pair, path):
 def test_openpyxl_and_a_plain_xml_parser_read_the_same(pair, path):
     export(pair, path)
     assert read_workbook(path) == read_workbook(path, quickly=True)
+
+
+def test_a_column_of_joined_rails_has_room_for_its_plus_signs():
+    """In DejaVu Sans, which LibreOffice may fall back on, a plus is 1.32 digits wide."""
+    [width] = column_widths((Column("Rails", "index"),), [{"1+2+3+4+5+6+7+8"}])
+    assert width > 8 + 7 * 1.32 + 1

@@ -22,7 +22,7 @@ WIDEST = 80
 _A3_WIDTH = 240
 _NARROWEST_PROSE = 30
 _PADDING = 1.5
-_LETTERS = dict.fromkeys("MWmw@", 1.5) | dict.fromkeys(" .,:;il", 0.5)
+_LETTERS = dict.fromkeys("MWmw@", 1.5) | dict.fromkeys(" .,:;il", 0.5) | {"+": 1.35}
 
 
 def column_widths(columns: tuple[Column, ...], values: list[set[Value]]) -> list[float]:
