@@ -5,12 +5,14 @@ from fabricdesigner.drawing.elevation import cabinet_box
 from fabricdesigner.drawing.floor_plan.names import FloorNames
 from fabricdesigner.drawing.floor_plan.plan import plan_shapes
 from fabricdesigner.drawing.floor_plan.racks import DOT_MM, dot_place, rack_body, rack_loads
+from fabricdesigner.drawing.floor_plan.trays import TrayPainter
 from fabricdesigner.drawing.names import rough_width, shared_start, wrapped
 from fabricdesigner.drawing.shapes import Line, Rect, Text, overlap
 from fabricdesigner.drawing.switch_tags import series, switch_tags
 from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.model.edits.racks import add_rack
 from fabricdesigner.model.objects.floor import Tray
+from fabricdesigner.model.room import footprint
 from tests.long_names import site_design
 
 
@@ -40,7 +42,7 @@ def test_a_shared_start_is_whole_words_and_leaves_each_name_something():
 
 
 @pytest.mark.parametrize("facing", ["north", "east", "south", "west"])
-def test_no_tray_crosses_a_word_or_an_error_dot(solved, facing):
+def test_no_tray_hides_a_word_or_an_error_dot(solved, facing):
     design, analysis = site_design(solved, "start")
     racks = [
         replace(one, facing=facing, x_mm=nth * 800 * flat, y_mm=nth * 800 * (not flat))
@@ -52,7 +54,11 @@ def test_no_tray_crosses_a_word_or_an_error_dot(solved, facing):
     trays = [Tray(9000 + nth, *one, 2800, width_mm=600) for nth, one in enumerate(ends)]
     design = design.with_changed("rack", racks).with_changed("tray", trays)
     shapes = plan_shapes(design, analysis)
+    bands = TrayPainter(FloorNames(design)).crossings(design.trays.values())
+    assert len(bands) >= 3
+    assert not words(x for x in shapes[: shapes.index(bands[-1])] if "aisle" not in str(x))
     strips = [one for one in shapes if isinstance(one, Rect) and one.fill in ("tray", "tray.bed")]
+    strips = [one for one in strips if one not in bands]
     boxes = [letters(one) for one in shapes if isinstance(one, Text) and "aisle" not in one.text]
     dots = [dot_place(design, one) for one in racks]
     boxes += [Rect(x - DOT_MM, y - DOT_MM, 2 * DOT_MM, 2 * DOT_MM) for x, y in dots]
@@ -61,6 +67,15 @@ def test_no_tray_crosses_a_word_or_an_error_dot(solved, facing):
     names = FloorNames(design)
     assert words(names.labels) == ["LON02-DH2-PROD-GPU-ROW01-"]
     assert all("".join(words(names.of(one))) == one.name for one in racks)
+
+
+@pytest.mark.parametrize("end_mm", [450, -450])
+def test_a_cross_tray_runs_on_to_the_line_of_the_rows_tray(catalog, end_mm):
+    design = add_rack(empty_design(catalog), catalog, next(iter(catalog.cabinets)), 0, 0, "north")
+    edge_mm = footprint(design, *design.racks.values()).bottom
+    tray = Tray(9000, 0, end_mm, 0, 3000, 2800)
+    [band] = TrayPainter(FloorNames(design)).crossings([tray])
+    assert (band.centre[0], band.y, band.y + band.height) == (0, 0, edge_mm)
 
 
 @pytest.mark.parametrize("far", [(9000, 0), (5000, -4000), (300, 6000)])

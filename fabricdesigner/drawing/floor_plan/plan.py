@@ -22,13 +22,16 @@ def plan_shapes(
     design: Design, analysis: Analysis, coloured: Container[int] | None = None
 ) -> list[Shape]:
     """Draw the aisles, the room, the racks and the trays. Only `coloured` racks get a colour."""
-    names = FloorNames(design)
+    names, trays = FloorNames(design), all_trays(design)
+    painter = TrayPainter(names)
     shapes = [*aisle_plan(design), *floor.room_plan(design, worded=False)]
     for rack in design.racks.values():
         fill = None if coloured is None or rack.id in coloured else "rack.empty"
         shapes += rack_body(design, rack, fill)
+    shapes += painter.crossings(trays)
+    for rack in design.racks.values():
         shapes += [*names.of(rack), *rack_loads(design, rack, analysis.racks.get(rack.id))]
-    return [*shapes, *TrayPainter(names).plan(all_trays(design)), *floor_words(design, names)]
+    return [*shapes, *painter.plan(trays), *floor_words(design, names)]
 
 
 def floor_words(design: Design, names: FloorNames) -> list[Text]:

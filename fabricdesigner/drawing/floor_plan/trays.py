@@ -1,4 +1,7 @@
-"""Trays that cross no name: at their true width over the aisles, and as a line over the racks."""
+"""Trays that hide no word.
+
+Over an aisle a tray has its true width. Along a row it is a line, and across one a pale band.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -22,6 +25,7 @@ from fabricdesigner.model.trays import Point
 
 _LINE_MM = 50
 _DUCT_MM = 72
+_BAND_MM = 200  # at most, across a row; a wider one would hide a rack's colour
 _JOINT_MM = 60  # half of its side, which keeps it within the lane
 
 
@@ -48,8 +52,29 @@ class TrayPainter:
             beds += self._clear(tray_box(tray).mirrored(swap), swap, "tray.bed")
             ends = (tray.x1_mm, tray.y1_mm), (tray.x2_mm, tray.y2_mm)
             lines += self.strip(*ends, _LINE_MM, "tray")
-            lines += self._joints(tray, swap)
+            for row, x in self._crossed_rows(tray):
+                y = (row.top + row.bottom) // 2
+                joint = Box(x, y, x, y).grown(_JOINT_MM)
+                lines.append(rect_of(joint.mirrored(not swap))._replace(fill="tray"))
         return beds + lines
+
+    def crossings(self, trays: Iterable[Tray], ink: Ink = "tray.bed") -> list[Rect]:
+        """Draw the parts of trays that lie across rows. Paint them before the racks' words.
+
+        A tray that ends over a row ends at the row's middle, where that row's tray is drawn.
+        """
+        bands = []
+        for tray in (one for one in trays if not one.length_mm):
+            along_x, half = tray.y1_mm == tray.y2_mm, min(tray.width_mm, _BAND_MM) // 2
+            start, end = sorted((tray.x1_mm, tray.x2_mm) if along_x else (tray.y1_mm, tray.y2_mm))
+            for row, x in self._crossed_rows(tray):
+                middle = (row.top + row.bottom) // 2
+                top = row.top if start < row.top else middle
+                bottom = row.bottom if end > row.bottom else middle
+                if top < bottom:
+                    band = Box(x - half, top, x + half, bottom).mirrored(along_x)
+                    bands.append(rect_of(band)._replace(fill=ink))
+        return bands
 
     def strip(self, start: Point, end: Point, width_mm: int, ink: Ink) -> list[Rect]:
         """Draw a level or upright strip. Along a row, it keeps to the lane in the row's middle."""
@@ -65,15 +90,11 @@ class TrayPainter:
                 rects.append(rect_of(lane.mirrored(swap))._replace(fill=ink))
         return rects
 
-    def _joints(self, tray: Tray, swap: bool) -> list[Rect]:
-        """Mark each row that a tray crosses or ends on, since it is not drawn across racks."""
-        centre, joints = tray_box(tray, 2).mirrored(not swap), []
-        for row in self._rows[not swap]:
-            middle = (row.top + row.bottom) // 2
-            if row.overlaps(centre):
-                spot = Box(centre.left + 1, middle, centre.left + 1, middle).grown(_JOINT_MM)
-                joints.append(rect_of(spot.mirrored(not swap))._replace(fill="tray"))
-        return joints
+    def _crossed_rows(self, tray: Tray) -> list[tuple[Box, int]]:
+        """Return each row that a tray crosses or ends on, and where, as if the row ran along x."""
+        along_x = tray.y1_mm == tray.y2_mm
+        centre = tray_box(tray, 2).mirrored(along_x)
+        return [(row, centre.left + 1) for row in self._rows[along_x] if row.overlaps(centre)]
 
     @cached_property
     def _worded(self) -> list[Box]:

@@ -103,7 +103,7 @@ def test_the_floor_has_a_legend_that_selects_and_hides_no_rack(pod):
     view.fit()
     assert not view.mapFromScene(view.bounds()).boundingRect().intersects(view.legend.geometry())
     lines = [one.text for one in view.legend.entries]
-    assert {"Typical power (the kW shown)", "Cross tray: runs on to a square"} <= set(lines)
+    assert {"Typical power (the kW shown)", "Width of a tray"} <= set(lines)
     nth = lines.index("GPU node racks (4)")
     pod.click(view.legend, view.legend.line(nth).center())
     assert len(pod.document.selected_ids("rack")) == 4

@@ -104,8 +104,8 @@ class _FloorSheets:
         return rack_body(self._design, rack)
 
     def _name(self, names: FloorNames) -> None:
-        self._names = names
-        self._trays = TrayPainter(names).plan(all_trays(self._design))
+        self._names, painter, trays = names, TrayPainter(names), all_trays(self._design)
+        self._trays = [*painter.crossings(trays), *painter.plan(trays)]
 
     def _is_legible(self, names: FloorNames, scale: float) -> bool:
         named: list[Rack | Position] = [*self._design.racks.values()]

@@ -81,9 +81,10 @@ class FloorView(Canvas):
         self._bounds = _SMALLEST_ROOM
         self._faulty: list[QPointF] | None = None  # where the error dots are
         self._room, self._racks = Layer(), CachedLayer(self._picture)
-        self._trays, self._tray_inks = Layer(), Layer()
+        self._trays, self._tray_inks, self._crossings = Layer(), Layer(), Layer()
+        self._crossings.opacity = 0.25  # they lie over the racks' names
         self._aisles, self._markup = Layer(), MarkupLayer()
-        self.layers = [self._aisles, self._room, self._racks, self._loads]
+        self.layers = [self._aisles, self._room, self._racks, self._crossings, self._loads]
         self.layers += (self._trays, self._tray_inks, self._markup)
         document.solved.connect(self._show_figures)
 
@@ -125,7 +126,9 @@ class FloorView(Canvas):
         pictures = floor_pictures.aisles_and_room(design, self._names, self.trays)
         self._aisles.picture, self._room.picture = pictures
         self._markup.show(design)
-        self._trays.picture = Picture(TrayPainter(self._names).plan(self.trays))
+        painter = TrayPainter(self._names)
+        self._trays.picture = Picture(painter.plan(self.trays))
+        self._crossings.picture = Picture(painter.crossings(self.trays, "tray"))
         used = floor_rect(plans.floor_bounds(design, self.trays))
         if design.underlay and not design.underlay.hidden:
             used = used.united(floor_rect(underlay_box(design.underlay)))

@@ -13,11 +13,7 @@ from fabricdesigner.ui.canvas.viewport.legend import Entry, ViewKey
 from fabricdesigner.ui.state.document import Document
 
 _LOAD_KEY = BAR_KEY | {"load.typical": "Typical power (the kW shown)"}
-_TRAY_KEY: list[tuple[Ink, str]] = [
-    ("tray", "Cable tray"),
-    ("tray", "Cross tray: runs on to a square"),
-    ("tray.bed", "Width of a tray"),
-]
+_TRAY_KEY: list[tuple[Ink, str]] = [("tray", "Cable tray"), ("tray.bed", "Width of a tray")]
 
 
 class FloorKey:
