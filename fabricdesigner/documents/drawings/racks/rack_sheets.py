@@ -20,7 +20,7 @@ from fabricdesigner.documents.drawings.racks.rack_tables import (
     parts_by_rack,
     parts_table,
 )
-from fabricdesigner.documents.drawings.room.floor_sheets import racks_extent
+from fabricdesigner.documents.drawings.room.floor_drawing import racks_extent
 from fabricdesigner.documents.drawings.sheet import BORDER, PAD_MM, TITLE_BLOCK, Draw, DrawingSheet
 from fabricdesigner.documents.drawings.tables import ROW_MM, TIGHT_ROW_MM, legend, table
 from fabricdesigner.documents.handover import Handover

@@ -7,7 +7,7 @@ from fabricdesigner.documents.drawings.drafting import arrow, dimension_chain, u
 from fabricdesigner.documents.drawings.flow import FlowedTable, enlarged, flow, tables_height
 from fabricdesigner.documents.drawings.painting.lettering import SMALL_MM, text_width
 from fabricdesigner.documents.drawings.painting.surface import Viewport
-from fabricdesigner.documents.drawings.room.floor_sheets import scale_bar
+from fabricdesigner.documents.drawings.room.scale_marks import scale_bar
 from fabricdesigner.documents.drawings.sheet import BODY, TITLE_BLOCK, Draw
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.drawing import floor
