@@ -7,6 +7,7 @@ from fabricdesigner.basics.notes import give_note
 from fabricdesigner.basics.progress import Progress, silent
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.generator.building import build, fully_grown
+from fabricdesigner.generator.placing.design_room import with_room_of
 from fabricdesigner.generator.placing.fit import lay_out
 from fabricdesigner.generator.placing.tray_sizes import with_new_trays_sized, with_trays_for
 from fabricdesigner.generator.request import resolve
@@ -19,7 +20,7 @@ from fabricdesigner.model.blueprint import Blueprint
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.objects.equipment import TIERS
 from fabricdesigner.model.power.facts import with_power_facts
-from fabricdesigner.model.site import has_room, room_design, with_room_of
+from fabricdesigner.model.site import has_room, room_design
 
 
 def for_the_room(blueprint: Blueprint, design: Design) -> Blueprint:

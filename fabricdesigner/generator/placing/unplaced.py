@@ -10,6 +10,7 @@ from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import natural
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.generator.placing.adding import EquipmentAdder
+from fabricdesigner.generator.placing.design_room import with_room_of
 from fabricdesigner.generator.placing.tray_sizes import with_new_trays_sized
 from fabricdesigner.generator.placing.trays import with_trays
 from fabricdesigner.model.blueprint import Blueprint, FloorPlan, Nodes, RackUse
@@ -18,7 +19,6 @@ from fabricdesigner.model.objects.equipment import TIERS, Device, Mount, Rack
 from fabricdesigner.model.rack_uses import closed_racks, fitting_uses
 from fabricdesigner.model.redundancy import crowded_racks, redundant_groups
 from fabricdesigner.model.room import centre
-from fabricdesigner.model.site import with_room_of
 
 WHY_LEFT = "The room has no place for them, or they are too large or draw too much for a rack."
 _OPEN_RACKS = 2  # of each use, so that redundant devices can take turns

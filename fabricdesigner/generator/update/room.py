@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import at_place
 from fabricdesigner.basics.notes import give_note
+from fabricdesigner.generator.placing.design_room import with_room_of
 from fabricdesigner.generator.update.equipment import changed_fields
 from fabricdesigner.model.blueprint import Blueprint
 from fabricdesigner.model.design import Design, Ref
@@ -17,7 +18,7 @@ from fabricdesigner.model.integrity import check_floor
 from fabricdesigner.model.objects.equipment import Rack
 from fabricdesigner.model.objects.floor import Hall, Position
 from fabricdesigner.model.room import box_of, centre, rack_limit_w, racks_on_positions
-from fabricdesigner.model.site import has_room, with_room_of
+from fabricdesigner.model.site import has_room
 from fabricdesigner.model.trays import distance_mm
 
 Named = TypeVar("Named", Hall, Position)
