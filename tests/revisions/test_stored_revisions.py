@@ -3,15 +3,16 @@ import random
 import zlib
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from fabricdesigner import FabricError, analyze
 from fabricdesigner.model.edits import devices, links
 from fabricdesigner.model.edits.pricing import set_list_price
 from fabricdesigner.model.issued.cable_ids import cable_id, ids_in, runs_of
-from fabricdesigner.model.issued.digests import current_revision
+from fabricdesigner.model.issued.digests import DIGESTED_FIELDS, current_revision
 from fabricdesigner.model.issued.lookup import issued_holds, latest, next_letter, schedule_of
 from fabricdesigner.model.issued.schedule import RackRow, table
+from fabricdesigner.model.objects.floor import Tray
 from fabricdesigner.model.objects.links import Pin
 from fabricdesigner.revisions.progress import set_progress
 from fabricdesigner.schedule.snapshot import snapshot
@@ -123,3 +124,30 @@ def test_runs_of_ids_give_back_the_ids():
     ids = {cable_id(chance.choice(series), chance.randrange(1, 60)) for _ in range(200)}
     assert sorted(ids_in(runs_of(ids))) == sorted(ids)
     assert runs_of(cable_id("C", nth) for nth in range(1, 5000)) == ("C000001..C004999",)
+
+
+def with_tray_width(design, width):
+    trays = [replace(tray, width_mm=int(width)) for tray in design.trays.values()]
+    return replace(design, trays={tray.id: tray for tray in trays})
+
+
+def test_a_value_that_is_changed_back_is_no_change():
+    usual = Tray(0, 0, 0, 0, 0, 1).width_mm
+    floor = replace(pod().floor, row_limits_w={"A": 900_000, "B": 800_000})
+    design = issued(with_tray_width(replace(pod(), floor=floor), usual))
+    assert current_revision(with_tray_width(design, "600")).changed
+    floor = replace(floor, row_limits_w=dict(reversed(floor.row_limits_w.items())))
+    back = with_tray_width(replace(design, floor=floor), str(usual))  # equal, but another object
+    assert not current_revision(back).changed
+    assert not current_revision(loads(dumps(back))).changed
+
+
+def test_no_other_digested_default_has_equal_copies():
+    with_copies = [
+        (kind, field.name)
+        for kind in DIGESTED_FIELDS
+        for field in fields(kind)
+        if kind.__struct_config__.omit_defaults and isinstance(field.default, int | float)
+        if json.loads(json.dumps(field.default)) is not field.default
+    ]
+    assert with_copies == [(Tray, "width_mm")]

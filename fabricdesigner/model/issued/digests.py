@@ -1,11 +1,13 @@
 """Digests of a design, which tell whether it has changed since it was issued."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, Protocol, Union, get_args, get_origin
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, Union, get_args, get_origin
 
 import msgspec
+from msgspec.structs import replace
 
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.issued.lookup import latest
@@ -40,6 +42,8 @@ DIGESTED_FIELDS: dict[type, str] = {
     MediaLimit: "media network tier",
     StockLengths: "dac acc aoc mm sm tp",
 }
+_DEFAULT_TRAY = Tray(0, 0, 0, 0, 0, height_mm=1)
+Part = TypeVar("Part")
 
 
 class SolvedCables(Protocol):
@@ -93,7 +97,7 @@ def keeps_racks_by_name(design: Design, analysis: SolvedCables) -> bool:
     """Tell whether a design is still as release 0.1.0 issued it, and so must print those sheets."""
     revision = latest(design)
     if revision and design.addressing:  # no drawing shows an address
-        design = msgspec.structs.replace(design, addressing=revision.addressing)
+        design = replace(design, addressing=revision.addressing)
     current = revision and not revision.by_rows and current_revision(design, analysis)
     return bool(current and not current.changed)
 
@@ -105,20 +109,52 @@ def digests_of(design: Design, analysis: SolvedCables) -> Digests:
 def _layout_digest(design: Design) -> str:
     """Digest what stands where, and what connects to what."""
 
-    def in_order(objects: dict[int, Any], kind: Any) -> object:
-        return _digested_part(list(map(objects.__getitem__, sorted(objects))), list[kind])
+    def in_order(objects: dict[int, Any], kind: Any) -> msgspec.Raw:
+        part = _digested_part(list(map(objects.__getitem__, sorted(objects))), list[kind])
+        return msgspec.Raw(msgspec.json.encode(part))
 
     room = [in_order(design.halls, Hall), in_order(design.obstacles, Obstacle)]
-    ways = [in_order(design.trays, Tray), in_order(design.trunks, Trunk)]
+    trunks, links = in_order(design.trunks, Trunk), in_order(design.links, Link)
     equipment = [in_order(design.racks, Rack), in_order(design.devices, Device)]
-    return _digest(design.name, room + ways, equipment, in_order(design.links, Link))
+
+    def digest_with(trays: dict[int, Tray]) -> str:
+        return _digest(design.name, [*room, in_order(trays, Tray), trunks], equipment, links)
+
+    # msgspec leaves out a value only if it is the very object that is the default. Python shares
+    # its small numbers, so of all the digested defaults only a tray's width has equal copies.
+    usual = _DEFAULT_TRAY.width_mm
+    trays = {
+        key: replace(tray, width_mm=usual) if tray.width_mm == usual else tray
+        for key, tray in design.trays.items()
+    }
+    issued = last.digests.layout if (last := latest(design)) else ""
+    return _by_value_or_as_issued(digest_with, trays, design.trays, issued)
 
 
 def _settings_digest(design: Design) -> str:
     """Digest what steers the choice of cables."""
     pins = sorted((key, link.pin) for key, link in design.links.items() if link.pin)
-    settings = (design.floor, design.cabling, pins)
-    return _digest(*_digested_part(settings, tuple[Floor, Cabling, list[tuple[int, Pin]]]))
+
+    def digest_with(floor: Floor) -> str:
+        settings = (floor, design.cabling, pins)
+        return _digest(*_digested_part(settings, tuple[Floor, Cabling, list[tuple[int, Pin]]]))
+
+    floor = replace(design.floor, row_limits_w=dict(sorted(design.floor.row_limits_w.items())))
+    issued = last.digests.settings if (last := latest(design)) else ""
+    return _by_value_or_as_issued(digest_with, floor, design.floor, issued)
+
+
+def _by_value_or_as_issued(
+    digest_with: Callable[[Part], str], by_value: Part, as_it_is: Part, issued: str
+) -> str:
+    """Digest with a part in the one form that all equal parts share.
+
+    Release 0.1.0 digested the part as it was. If that gives the issued digest, return that.
+    """
+    digest = digest_with(by_value)
+    if issued and digest != issued and digest_with(as_it_is) == issued:
+        return issued
+    return digest
 
 
 def _digested_part(value: object, kind: Any) -> Any:
