@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.basics.notes import receiving_notes
-from fabricdesigner.basics.words import counted, listed
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.generator.building import build, fully_grown
 from fabricdesigner.generator.placing.fit import lay_out
@@ -30,9 +29,10 @@ from fabricdesigner.generator.update.pods import (
     with_spine_groups_kept,
 )
 from fabricdesigner.generator.update.room import with_room_as_drawn, with_room_changes
+from fabricdesigner.generator.update.summary import update_summary
 from fabricdesigner.generator.update.trays import update_trays, with_duct_lengths
 from fabricdesigner.model.blueprint import Blueprint
-from fabricdesigner.model.design import Design, ObjectKind
+from fabricdesigner.model.design import Design
 from fabricdesigner.model.power.facts import with_power_facts
 from fabricdesigner.model.settings import StructuredTier
 from fabricdesigner.model.site import hall_lefts_m, room_design
@@ -40,7 +40,7 @@ from fabricdesigner.model.site import hall_lefts_m, room_design
 
 class UpdateResult(NamedTuple):
     design: Design
-    summary: str  # of what is added and removed; `revisions.disturbed_cables` tells of the cables
+    summary: str  # of all that changes; `revisions.disturbed_cables` tells of the cables
 
     def then(self, later: "UpdateResult") -> "UpdateResult":
         """Return the result of a later step, with the summaries of both."""
@@ -69,6 +69,7 @@ def _update(design: Design, blueprint: Blueprint, catalog: Catalog) -> UpdateRes
     blueprint = with_manager_pod(blueprint, design.blueprint, renamed)
     design = with_pods_followed(design, renamed)
     assert design.blueprint
+    blueprint = _in_old_order(blueprint, design.blueprint)
     old_layout = lay_out(design.blueprint, catalog)
     if blueprint.power and not design.blueprint.power:
         design = with_power_facts(design, newest)
@@ -91,7 +92,7 @@ def _update(design: Design, blueprint: Blueprint, catalog: Catalog) -> UpdateRes
         return UpdateResult(before, "Nothing changes.")
     note_issued_cables(before, result)
     note_racks_in_other_halls(result)
-    return UpdateResult(result, _summary(design, result))
+    return UpdateResult(result, update_summary(design, result, renamed))
 
 
 def with_structured_tiers(
@@ -125,12 +126,28 @@ def _with_tiers(design: Design, tiers: tuple[StructuredTier, ...]) -> Design:
 def as_updated(design: Design, blueprint: Blueprint, catalog: Catalog) -> Blueprint:
     """Return the blueprint that `update` would lay out: with what was drawn in the room since."""
     old = design.blueprint or blueprint
-    blueprint = _keeping_defaults(blueprint, old)
+    blueprint = _keeping_defaults(_in_old_order(blueprint, old), old)
     was, typed = (
         room_design(one, catalog, resolve(one, catalog).position_mm) for one in (old, blueprint)
     )
     with receiving_notes(lambda _: None):  # `update` gives them, if it is run
         return with_room_as_drawn(blueprint, typed, with_room_changes(design, was, typed))
+
+
+def _in_old_order(blueprint: Blueprint, old: Blueprint) -> Blueprint:
+    """Put the pods, halls and rows in the order that they had, which decides ports and places.
+
+    New pods and rows come last. A new hall keeps its turn, as it may stand beside the one before.
+    """
+    pods = {name: blueprint.pod[name] for name in old.pod if name in blueprint.pod} | blueprint.pod
+    known = (name for name in old.hall if name in blueprint.hall)
+    halls = {}
+    for typed in blueprint.hall:
+        name = next(known) if typed in old.hall else typed
+        hall, had = blueprint.hall[name], old.hall[name].row if name in old.hall else {}
+        rows = {row: hall.row[row] for row in had if row in hall.row} | hall.row
+        halls[name] = replace(hall, row=rows)
+    return replace(blueprint, pod=pods, hall=halls)
 
 
 def _keeping_defaults(blueprint: Blueprint, old: Blueprint) -> Blueprint:
@@ -153,38 +170,3 @@ def _keeping_defaults(blueprint: Blueprint, old: Blueprint) -> Blueprint:
         floor=replace(floor, racks_per_row=floor.racks_per_row or old.floor.racks_per_row),
         hall=halls,
     )
-
-
-def _summary(before: Design, after: Design) -> str:
-    kinds: list[ObjectKind] = ["hall", "obstacle", "rack", "device", "trunk", "link"]
-    sentences = []
-    for verb, one, other in (("Adds", after, before), ("Removes", before, after)):
-        only = {kind: one.objects(kind).keys() - other.objects(kind).keys() for kind in kinds}
-        cdus = sum(one.devices[key].role == "cdu" for key in only["device"])
-        if things := [counted(len(ids), kind) for kind, ids in only.items() if ids]:
-            among = f", with {counted(cdus, 'CDU')} among them" if cdus else ""
-            sentences.append(f"{verb} {listed(things)}{among}.")
-    standing = (key for key in after.devices if key in before.devices)
-    cards = [
-        after.device_type(key).line_cards - before.device_type(key).line_cards for key in standing
-    ]
-    for words, sign in (("Adds {} to", 1), ("Takes {} out of", -1)):
-        if counts := [sign * one for one in cards if sign * one > 0]:
-            chassis = f"{len(counts):,} standing chassis"
-            sentences.append(f"{words.format(counted(sum(counts), 'line card'))} {chassis}.")
-    halls = (hall for key, hall in after.halls.items() if before.halls.get(key, hall) != hall)
-    changed = [f"hall {hall.name}" for hall in halls]
-    was, now = (
-        {key: replace(one, growth=False) for key, one in design.positions.items() if one.given}
-        for design in (before, after)
-    )
-    if positions := sum(was.get(key) != now.get(key) for key in was.keys() | now.keys()):
-        changed.append(counted(positions, "position"))
-    if changed:
-        sentences.append(f"Changes {listed(changed)}.")
-    fed = {key: one.feed for key, one in before.devices.items() if one.feed}
-    if refed := sum(fed.get(key, one.feed) != one.feed for key, one in after.devices.items()):
-        sentences.append(f"Puts {counted(refed, 'PDU')} on another feed.")
-    if bool(before.power) != bool(after.power):
-        sentences.append(f"Power cords are {'now' if after.power else 'no longer'} planned.")
-    return " ".join(sentences)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import at_place
 from fabricdesigner.basics.notes import give_note
+from fabricdesigner.basics.words import listed
 from fabricdesigner.generator.placing.design_room import with_room_of
 from fabricdesigner.generator.update.equipment import changed_fields
 from fabricdesigner.model.blueprint import Blueprint
@@ -23,6 +24,7 @@ from fabricdesigner.model.trays import distance_mm
 
 Named = TypeVar("Named", Hall, Position)
 _OF_A_CABINET = ("limit_w", "use", "present_w", "row")
+_FIXED = ("x_mm", "y_mm", "facing", "model", "occupied", "top_down")
 
 
 def with_room_changes(design: Design, old: Design, new: Design) -> Design:
@@ -83,6 +85,7 @@ def _with_cabinets(design: Design, old: Design, new: Design) -> Design:
             changes = changed_fields(was[rack.name], rack, _OF_A_CABINET)
             changed.append(replace(have[rack.name], **changes))
     design = design.with_changed("rack", changed)
+    _note_cabinets_left_alone(have, was, {rack.name: rack for rack in new.racks.values()})
     known = was.keys() | have.keys()
     if added := [rack for rack in new.racks.values() if rack.name not in known]:
         builder = DesignBuilder(design, new.catalog)
@@ -95,6 +98,32 @@ def _with_cabinets(design: Design, old: Design, new: Design) -> Design:
                 )
         return builder.finish()
     return design
+
+
+def _note_cabinets_left_alone(
+    have: dict[str, Rack], was: dict[str, Rack], wanted: dict[str, Rack]
+) -> None:
+    """Tell of the changes to a blueprint's cabinets that an update does not carry out."""
+    standing = [name for name in was | wanted if name in have]
+    altered = [
+        name
+        for name in standing
+        if name in was and name in wanted
+        if changed_fields(was[name], wanted[name], _FIXED)
+        and changed_fields(have[name], wanted[name], _FIXED)
+    ]
+    dropped = [name for name in standing if name not in wanted]
+    taken = [name for name in standing if name not in was and not have[name].existing]
+    for names, what in (
+        (altered, "changes the place, size or rack units of"),
+        (dropped, "no longer lists"),
+        (taken, "lists as existing"),
+    ):
+        if names:
+            give_note(
+                f"The blueprint {what} rack{'s' * (len(names) > 1)} {listed(names)}. An update "
+                "does not move, replace or remove a standing cabinet; do that in the window."
+            )
 
 
 def _with_obstacles(design: Design, old: Design, new: Design) -> Design:
