@@ -1,6 +1,7 @@
 """Decides which rack each device of the final cluster stands in."""
 
 from collections import defaultdict
+from functools import partial
 from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
@@ -37,6 +38,18 @@ class _Block(NamedTuple):
     switches: list[PlannedDevice]
 
 
+class _Filled(NamedTuple):
+    """The site's places after they were filled, and what found no room in them."""
+
+    given: GivenPlaces
+    blocks: list[_Block]
+    central: list[PlannedDevice]
+
+    @property
+    def left_over(self) -> int:
+        return len(self.central) + sum(len(one.nodes) + len(one.switches) for one in self.blocks)
+
+
 def place(
     racking: RackingRules,
     sizes: dict[str, NetworkSize],
@@ -53,8 +66,7 @@ def place(
     racking.dressing.risers = _riser_room(racking, sizes, per_rack, blocks, room, packing)
     given = None
     if room.racks or room.positions:
-        given = GivenPlaces(racking, room, packing, _node_share(racking, blocks, central))
-        blocks, central = _fill_given(racking, given, blocks, central, room, packing)
+        given, blocks, central = _fill_given(racking, blocks, central, room, packing)
     if len(blocks) == 1:
         blocks[0].switches.extend(central)
         central = []
@@ -169,30 +181,55 @@ def _node_share(racking: RackingRules, blocks: list[_Block], central: list[Plann
 
 def _fill_given(
     racking: RackingRules,
-    given: GivenPlaces,
     blocks: list[_Block],
     central: list[PlannedDevice],
     room: Design,
     packing: Packing,
-) -> tuple[list[_Block], list[PlannedDevice]]:
-    """Fill the site's own places, and return what found no room in them."""
-    all_or_none = packing == Packing.TIDY and bool(free_halls(room))
+) -> _Filled:
+    """Fill the site's own places, leaving no gap among the nodes.
+
+    Switches share racks, so they may need fewer places than were left for them. The room is then
+    filled again, with only as many as they took.
+    """
+    new_places = partial(GivenPlaces, racking, room, packing, _node_share(racking, blocks, central))
+    given, can_spill = new_places(), bool(free_halls(room))
     set_aside = _places_for_switches(racking, given, blocks, central, packing)
+    loads = [_loads(racking, block.nodes) for block in blocks]
+    fill = partial(_fill, racking, blocks, loads, central, packing == Packing.TIDY and can_spill)
+    filled = fill(given, set_aside)
+    while (can_spill or not filled.left_over) and (fewer := filled.given.fewer_for_switches()):
+        set_aside = [fewer.get(at, count) for at, count in enumerate(set_aside)]
+        again = fill(new_places(), set_aside)
+        if again.left_over > filled.left_over:
+            break
+        filled = again
+    return filled
+
+
+def _fill(
+    racking: RackingRules,
+    blocks: list[_Block],
+    loads: list[list[PlannedRack]],
+    central: list[PlannedDevice],
+    all_or_none: bool,
+    given: GivenPlaces,
+    set_aside: list[int],
+) -> _Filled:
+    """Fill the places once. `loads` and `set_aside` have an entry for each block."""
     homes: list[list[PlannedRack]] = [[] for _ in blocks]
     left = list(homes)
     # A pod that must stand in one hall chooses before those that may stand in any.
     for at in sorted(range(len(blocks)), key=lambda at: blocks[at].pod.asked.hall is None):
         pod, nodes, _ = blocks[at]
-        loads = _loads(racking, nodes)
-        homes[at], placed = given.take_nodes(pod, loads, set_aside[at], all_or_none)
-        left[at] = _racks_again(racking, nodes, loads[placed:])
+        homes[at], placed = given.take_nodes(at, pod, loads[at], set_aside[at], all_or_none)
+        left[at] = _racks_again(racking, nodes, loads[at][placed:])
     rest = []
     for block, racks, nodes in zip(blocks, homes, left, strict=True):
         switches = given.take_devices(block.switches, racks) if racks else block.switches
         if nodes or switches:
             rest.append(_Block(block.pod, nodes, switches))
     node_racks = [rack for racks in homes for rack in racks]
-    return rest, given.take_devices(central, node_racks) if node_racks else central
+    return _Filled(given, rest, given.take_devices(central, node_racks) if node_racks else central)
 
 
 def _places_for_switches(

@@ -97,6 +97,7 @@ class GivenPlaces:
         }
         self._liquid_w: dict[Hall | None, float] = {}
         self._full: set[tuple[_Place, str]] = set()  # with the model that found no room there
+        self._for_switches: dict[int, list[_Place]] = {}  # set aside among each block's nodes
 
     @property
     def racks(self) -> list[PlannedRack]:
@@ -106,8 +107,21 @@ class GivenPlaces:
         """Return how many places the site has set aside for a use."""
         return sum(place.given.use == use for place in self._places)
 
+    def fewer_for_switches(self) -> dict[int, int]:
+        """Return how many places for switches were filled, in each block that left some empty."""
+        return {
+            block: sum(place.rack is not None for place in places)
+            for block, places in self._for_switches.items()
+            if not all(place.rack for place in places)
+        }
+
     def take_nodes(
-        self, pod: PodRequest, loads: list[PlannedRack], for_switches: int, all_or_none: bool
+        self,
+        block: int,
+        pod: PodRequest,
+        loads: list[PlannedRack],
+        for_switches: int,
+        all_or_none: bool,
     ) -> tuple[list[PlannedRack], int]:
         """Fill the next places with a block's nodes. Return their racks, and how many loads fitted.
 
@@ -127,6 +141,7 @@ class GivenPlaces:
         self._next[pod.name] = trial.end
         for place, use in trial.set_aside:
             place.use = use
+        self._for_switches[block] = [place for place, use in trial.set_aside if use == "network"]
         for place, rack in trial.racks:
             self._settle(place, rack, "compute", rack.power_w)
             self._liquid_w[place.hall] = self._liquid_w.get(place.hall, 0) + rack.liquid_w

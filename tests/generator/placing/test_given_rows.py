@@ -233,3 +233,14 @@ def test_a_refusal_explains_halls_whose_power_would_do_in_sum(catalog):
     halls = "hall.A={width_m=2, depth_m=2, kw=500}", "hall.B={width_m=9, depth_m=7, kw=50}"
     with pytest.raises(RoomShortage, match="hall B has 50 kW, not all of which can be used"):
         cluster("dgx-h100", 8, "qm9700", *halls)
+
+
+@pytest.mark.parametrize("growth", [[], ["nodes.grow_to=12"]])
+def test_no_position_among_the_nodes_stays_empty_unless_it_is_kept_for_growth(growth):
+    hall = "hall.H={width_m=17, depth_m=6, row={A={x_m=2, y_m=2, positions=16}}}"
+    networks = "network.inband.switch=sn5600", "network.storage.switch=qm9700"
+    design = cluster("dgx-h100", 8, "qm9700", hall, *networks, *growth)
+    idle = [one.x_mm for one in empty_positions(design) if not one.growth]
+    kept = [one.x_mm for one in empty_positions(design) if one.growth]
+    assert min(idle) > max(*kept, *(rack.x_mm for rack in design.racks.values()))
+    assert len(kept) == len(growth) and analyze(design).errors == []
