@@ -174,6 +174,8 @@ class BillPanel(Panel):
         kinds = dict.fromkeys(one.kind for one in analysis.bill if one.unit_price is None)
         names = listed(["other items" if kind == "other" else plural(kind) for kind in kinds], 6)
         caveat = price_caveat(analysis.totals) + f" ({names})" * bool(kinds)
+        if not any(analysis.costs):  # no network yet, so there are no shares to list
+            return f"The total includes spares. {caveat}"
         return f"With spares: {', '.join(shares)}. {caveat}"
 
 

@@ -151,6 +151,12 @@ def test_a_price_list_and_terms_reach_the_bill(pod, pick, tmp_path):
     assert "unpriced and left out (nodes" in pod.space.bill.note.text()
 
 
+def test_a_bill_with_no_network_lists_no_shares(two_racks):
+    two_racks.solved()
+    two_racks.space.show_table("Bill")
+    assert two_racks.space.bill.note.text().startswith("The total includes spares. 1 line")
+
+
 def test_listed_racks_are_filled_or_the_dialog_says_what_is_short(user, pick, tmp_path):
     rows = "".join(f"R{n},48,35\n" for n in range(4))
     (sheet := tmp_path / "racks.csv").write_text("Rack,Height U,Limit kW\n" + rows)
