@@ -89,9 +89,9 @@ def wire(window: MainWindow) -> QWidget:
     for n in range(5):
         design = fd.edit.add_rack(design, f"A0{n + 1}", "48u-800", 0.8 * n, 2.0)
     for n in range(16):
-        design = fd.edit.add_device(design, f"gpu{n + 1:03}", "dgx-h100", f"A0{n // 4 + 1}")
+        design = fd.edit.add_device(design, f"gpu{n + 1:03}", "dgx-h100", f"A0{n // 4 + 2}")
     for n in range(10):
-        design = fd.edit.add_device(design, f"switch{n + 1:02}", "qm9700", "A05")
+        design = fd.edit.add_device(design, f"switch{n + 1:02}", "qm9700", "A01")
     show(window, design, "racks")
     dialog = open_dialog(window, "wire", WireDialog)
     wait_until(dialog.go.isEnabled, "wiring")
