@@ -26,6 +26,7 @@ PathLike = str | os.PathLike[str]
 
 # Text that is not Unicode comes from Notepad or Excel on Windows, in the computer's own code page.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", locale.getencoding()]
+_RESERVED_IN_WINDOWS = re.compile(r"^(con|prn|aux|nul|(com|lpt)[\d¹²³])(?= *(\.|$))", re.IGNORECASE)
 _CHUNK = 2**20
 _DRAFT = ".fabricdesigner-{}.part"
 _FLUSHED_AT_ONCE = 32
@@ -225,6 +226,11 @@ def _sync(folder: Path) -> None:
 
 def _why(error: Exception) -> str:
     return (getattr(error, "strerror", None) or str(error)).lower()
+
+
+def unreserved(stem: str) -> str:
+    """Return a file's name that Windows does not keep for a device: CON becomes CON_."""
+    return _RESERVED_IN_WINDOWS.sub(r"\1_", stem)
 
 
 def own_files(folder: Path, pattern: str) -> list[Path]:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from fabricdesigner.basics import bundled
 from fabricdesigner.basics.errors import FabricError, in_file
-from fabricdesigner.basics.files import own_files, replacing
+from fabricdesigner.basics.files import own_files, replacing, unreserved
 from fabricdesigner.basics.toml import convert, read_toml
 from fabricdesigner.basics.words import suggestion
 from fabricdesigner.documents.options import LabelOptions, TemplateKind, TitleBlock
@@ -57,7 +57,7 @@ def read(path: Path, shape: type[T]) -> T:
 
 def save(kind: TemplateKind, name: str, template: Struct) -> str:
     """Save a template in the user's own folder, and return its name there."""
-    stem = re.sub(r"[^\w -]+", "-", name).strip(" -")
+    stem = unreserved(re.sub(r"[^\w -]+", "-", name).strip(" -"))
     if not stem:
         raise FabricError(f"give the {_NOUNS[kind]} a name")
     path = own_folder(kind) / f"{stem}.toml"

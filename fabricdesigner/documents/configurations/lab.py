@@ -7,9 +7,10 @@ from functools import partial
 from fabricdesigner.analysis.address_plan import SITE
 from fabricdesigner.basics.notes import give_note
 from fabricdesigner.basics.words import counted, listed, natural
-from fabricdesigner.documents.configurations.safe_text import as_hostname, plain_text
+from fabricdesigner.documents.configurations.safe_text import as_hostname, file_stems, plain_text
 from fabricdesigner.documents.configurations.template_files import device_templates
 from fabricdesigner.documents.configurations.writer import ConfigurationWriter
+from fabricdesigner.exchange.exporters.tool_names import note_rewritten
 from fabricdesigner.model.objects.equipment import TIERS
 
 TOPOLOGY_FILE = "fabric.clab.yml"
@@ -32,10 +33,14 @@ def lab_files(writer: ConfigurationWriter) -> dict[str, Callable[[], str]]:
     if not links:
         raise writer.nothing_to_write("linked Ethernet switch or host")
     names = devices.hostnames
+    stems = file_stems({one.id: names[one.id] for one in (*switches, *hosts)})
+    stem_of = {names[key]: stem for key, stem in stems.items()}
+    note_rewritten("a file's name", "device", stem_of)
     lab = {
         "name": as_hostname(design.name).lower()[:30].rstrip("-"),
         "switches": [names[one.id] for one in switches],
         "hosts": [names[one.id] for one in hosts],
+        "files": stem_of,
         "links": [[f"{names[key]}:{port}" for key, port in ends] for _, *ends in links],
     }
     scope = plain_text(writer.handover.stamp.scope)
@@ -47,10 +52,10 @@ def lab_files(writer: ConfigurationWriter) -> dict[str, Callable[[], str]]:
     }
     frr = device_templates()["frr"].name
     for one in switches:
-        files[f"{names[one.id]}.frr.conf"] = partial(writer.device_text, frr, one, ids)
-        files[f"{names[one.id]}.sh"] = partial(writer.device_text, "lab/switch.sh.j2", one, ids)
+        files[f"{stems[one.id]}.frr.conf"] = partial(writer.device_text, frr, one, ids)
+        files[f"{stems[one.id]}.sh"] = partial(writer.device_text, "lab/switch.sh.j2", one, ids)
     for one in hosts:
-        files[f"{names[one.id]}.sh"] = partial(writer.device_text, "lab/host.sh.j2", one, ids)
+        files[f"{stems[one.id]}.sh"] = partial(writer.device_text, "lab/host.sh.j2", one, ids)
     if len(linked) > _MOST_NODES:
         give_note(f"The lab has {len(linked):,} containers. For a smaller one, choose a scope.")
     return files

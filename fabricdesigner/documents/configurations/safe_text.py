@@ -8,11 +8,11 @@ import unicodedata
 from collections.abc import Mapping
 from typing import TypeVar
 
+from fabricdesigner.basics.files import unreserved
 from fabricdesigner.exchange.exporters.tool_names import fitted_names
 
 _Key = TypeVar("_Key")
 _NOT_PLAIN = re.compile(r"[^\w .,:/+()=@-]")
-_RESERVED_IN_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
 _HOSTNAME_LETTERS = 63
 _INTERFACE_LETTERS = 15  # in Linux
 _ROOM_FOR_NUMBER = 6  # that tells apart the names which become the same
@@ -47,8 +47,7 @@ def file_stems(names: Mapping[int, str]) -> dict[int, str]:
     """Return a file's name without its suffix for each device, which is safe on every system."""
 
     def fit(name: str) -> str:
-        stem = re.sub(r"^[. -]|[. ]$", "_", name) or "_"
-        return _RESERVED_IN_WINDOWS.sub(r"\1_", stem) if _RESERVED_IN_WINDOWS.match(stem) else stem
+        return unreserved(re.sub(r"^[. -]|[. ]$", "_", name) or "_")
 
     # macOS takes the two ways to spell an accented letter for the same name.
     composed = {key: unicodedata.normalize("NFKC", name) for key, name in names.items()}

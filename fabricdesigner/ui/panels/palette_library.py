@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fabricdesigner.basics.bundled import template_paths
 from fabricdesigner.basics.errors import FabricError
-from fabricdesigner.basics.files import own_files
+from fabricdesigner.basics.files import own_files, unreserved
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.loading import user_folder
 from fabricdesigner.generator.presets import filled_rack, scalable_unit, single_pods
@@ -91,6 +91,8 @@ def keep(name: str, part: Design) -> None:
     name = checked_name(name)
     if _NOT_IN_A_FILE_NAME.search(name):
         raise FabricError("the name becomes a file's: leave out \\ / : * ? \" < > | and outer dots")
+    if unreserved(name) != name:
+        raise FabricError(f"the name becomes a file's, and Windows allows no file called '{name}'")
     if any(rack_group.name.casefold() == name.casefold() for rack_group in own()):
         raise FabricError(f"the palette already has '{name}'")
     try:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from fabricdesigner.basics.errors import FabricError, in_file
+from fabricdesigner.basics.files import unreserved
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.storage import fabric_file
@@ -28,7 +29,7 @@ def suggested_path(document: Document, suffix: str) -> Path:
     if document.path:
         return document.path.with_suffix(suffix)
     stem = re.sub(r"\W+", "-", document.design.name.replace(",", "")).strip("-").lower()
-    return Path.cwd() / f"{stem or 'design'}{suffix}"
+    return Path.cwd() / f"{unreserved(stem) or 'design'}{suffix}"
 
 
 def _stamp(path: Path | None) -> tuple[int, int] | None:

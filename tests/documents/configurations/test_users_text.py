@@ -115,3 +115,12 @@ def test_names_are_safe_and_distinct(words):
 def test_a_name_that_suits_is_kept(name):
     names = {1: f"{name}/", 2: name}
     assert safe_text.hostnames(names)[2] == safe_text.file_stems(names)[2] == name
+
+
+def test_a_lab_binds_files_that_windows_can_hold():
+    design = with_words(plain_design(), "CON", "aux")
+    files = folder_files(ConfigurationWriter(Handover(design, analyze(design)), "containerlab"))
+    nodes = yaml.safe_load(files["fabric.clab.yml"]())["topology"]["nodes"]
+    assert {"con_.sh", "aux_.sh"} & {name.lower() for name in files}
+    assert not {"con", "aux"} & {name.lower().partition(".")[0] for name in files}
+    assert {bind.partition(":")[0] for one in nodes.values() for bind in one["binds"]} <= {*files}
