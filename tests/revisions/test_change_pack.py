@@ -3,7 +3,7 @@ import pytest
 from msgspec.structs import replace
 from pypdf import PdfReader
 
-from fabricdesigner import FabricError, analyze
+from fabricdesigner import FabricError, analyze, export
 from fabricdesigner.documents.drawings.sheet import rack_number
 from fabricdesigner.generator.power_edits import set_feed
 from fabricdesigner.model.design import Ref
@@ -54,6 +54,8 @@ def test_a_pack_holds_only_what_changed(first, tmp_path):
     assert {
         leg.cable: n for leg in legs(design) if (n := labels.count(leg.cable))
     } == dict.fromkeys(new, 2)
+    (viewer,) = export(design, tmp_path / "alone.html")
+    assert (tmp_path / "site.html").read_bytes() == viewer.read_bytes() and "site.html" in notice
     header = [cell.value for cell in book["Cables"][1]]
     book["Cables"].cell(2, header.index("Tested") + 1, "x")
     book.save(tmp_path / "back.xlsx")

@@ -16,6 +16,7 @@ _SHEETS = tuple(map(Column, ("Done", "Action", "Sheet", "Title")))
 _LEFT_OUT = (Column("What"), Column("Why"))
 _CABLES = (Column("Action"), *figures("Cables", "Rework", "On paper"))
 _MOST_NAMED = 60
+_PHONES = "On each phone, send the ticks first. Then change to the site.html of this pack."
 _WHY: dict[LeftOutReason, str] = {
     "packet": "This pack's work packet has all that changes. Keep your packets with their ticks.",
     "summary": "The cover, index, topology and bill sum up the design, and give no instructions.",
@@ -39,7 +40,7 @@ def notice(
         for action, cables, rework in changes.tally()
     ]
     tables = [
-        LargeTable("", (Column("The changes"),), [RowGroup([(changes.summary(),)])]),
+        LargeTable("", (Column("The changes"),), [RowGroup([(changes.summary(),), (_PHONES,)])]),
         LargeTable("Sheets", _SHEETS, [RowGroup([(BOX, *one) for one in sheets.changes])], 2),
         LargeTable("Left out of this pack", _LEFT_OUT, [RowGroup(left_out + unlisted)]),
         LargeTable("Cables", _CABLES, [RowGroup(tally)] if len(tally) > 1 else []),

@@ -1,4 +1,4 @@
-"""The change pack: the workbook of changes, with only the sheets and labels that change."""
+"""The change pack: the workbook of changes, the sheets and labels that change, and the viewer."""
 
 import os
 from contextlib import suppress
@@ -19,6 +19,7 @@ from fabricdesigner.documents.labels.pages import write_labels
 from fabricdesigner.documents.open_files import check_closed
 from fabricdesigner.documents.options import DEFAULT_OPTIONS, LABEL_KINDS, ExportOptions
 from fabricdesigner.documents.scope import ScopeContents
+from fabricdesigner.documents.viewer.page import write_viewer
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.issued.digests import current_revision
 from fabricdesigner.revisions.change_pack.earlier_set import earlier_set
@@ -29,7 +30,7 @@ from fabricdesigner.revisions.change_pack.workbook import write_changes_book
 from fabricdesigner.revisions.diff.compare import Baseline
 from fabricdesigner.revisions.diff.result import RevisionChanges
 
-FILES = ("changes.xlsx", "changed-sheets.pdf", "changed-labels.pdf")
+FILES = ("changes.xlsx", "changed-sheets.pdf", "site.html", "changed-labels.pdf")
 
 
 @collector_paused()
@@ -75,20 +76,21 @@ def _write_pack(
 ) -> list[Path]:
     paths = [folder / name for name in FILES]
     check_closed(paths[0])
-    comparing, listing, drawing, labelling = shares(progress, [6, 1, 2, 1])
+    comparing, listing, drawing, viewing, labelling = shares(progress, [6, 1, 2, 1, 1])
     changed, sheets = pack_pages(handover, baseline, changes, comparing)
     to_label = _to_label(handover, changes)
-    written = paths if any(to_label) else paths[:2]
+    written = paths if any(to_label) else paths[:3]
     with replacing(written) as drafts:
         write_changes_book(changes, changed, handover, drafts[0], listing)
         write_sheets(handover, sheets, drafts[1], drawing)
+        write_viewer(handover, drafts[2], viewing)
         if any(to_label):
             narrowed = Handover(handover.design, handover.analysis, handover.options)
             narrowed.whole, narrowed.extent = False, to_label
-            write_labels(narrowed, drafts[2], labelling)
+            write_labels(narrowed, drafts[3], labelling)
     if not any(to_label):
         with suppress(OSError):
-            paths[2].unlink()  # an earlier pack's labels would be taken for this one's
+            paths[3].unlink()  # an earlier pack's labels would be taken for this one's
     return written
 
 
