@@ -6,6 +6,7 @@ from fabricdesigner.analysis.result import Analysis, PodTotals
 from fabricdesigner.basics.table import CellValue, Column, Table, figures
 from fabricdesigner.basics.words import counted, listed, plural, ratio
 from fabricdesigner.model.blueprint import pod_name
+from fabricdesigner.model.design import Design
 
 POWER_NOTE = "A pod's power is that of its nodes and its own switches, with their optics."
 
@@ -15,14 +16,14 @@ def has_pods(analysis: Analysis) -> bool:
     return bool(analysis.pods.keys() - {pod_name("")})
 
 
-def pod_figures(analysis: Analysis, name: str) -> dict[str, CellValue]:
+def pod_figures(design: Design, analysis: Analysis, name: str) -> dict[str, CellValue]:
     """Return one pod's figures by their titles. A figure that it does not have is None."""
     pod, compute = analysis.pods[name], analysis.networks.get("compute")
     fabric = compute.pods.get(name) if compute else None
     ratios = fabric.oversubscription if fabric else {}
     leaf, spine = ratios.get("leaf"), ratios.get("spine")
     return {
-        "Model": listed(pod.models),
+        "Model": listed([design.catalog.entries[key].name for key in pod.models]),
         "Systems": pod.systems or None,
         "Nodes": pod.nodes,
         "GPUs": pod.gpus,
@@ -37,9 +38,9 @@ def pod_figures(analysis: Analysis, name: str) -> dict[str, CellValue]:
     }
 
 
-def pods_table(analysis: Analysis) -> Table:
+def pods_table(design: Design, analysis: Analysis) -> Table:
     """Return a row for each pod, without the columns in which none has a figure."""
-    by_pod = {name: pod_figures(analysis, name) for name in analysis.pods}
+    by_pod = {name: pod_figures(design, analysis, name) for name in analysis.pods}
     first = next(iter(by_pod.values()))
     titles = [key for key in first if any(one[key] is not None for one in by_pod.values())]
     rows = [[name, *(one[key] for key in titles)] for name, one in by_pod.items()]
@@ -50,9 +51,9 @@ def pods_table(analysis: Analysis) -> Table:
     return Table("Pods", columns, rows, notes=notes)
 
 
-def pods_side_by_side(analysis: Analysis, across: int) -> list[Table]:
+def pods_side_by_side(design: Design, analysis: Analysis, across: int) -> list[Table]:
     """Return tables with a column for each pod, and at most `across` pods in each."""
-    whole = pods_table(analysis)
+    whole = pods_table(design, analysis)
     pods, tables = list(whole.rows), []
     for start in range(0, len(pods), across):
         names, *values = zip(*pods[start : start + across], strict=True)

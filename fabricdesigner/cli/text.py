@@ -80,7 +80,7 @@ def report(design: Design, analysis: Analysis, sizing: dict[str, list[str]]) -> 
     return "\n\n".join(
         [
             f"{design.name}\n  {overview}, {kilowatts(totals.power_w)}" + _floor(design, analysis),
-            *([titled_table(pods_table(analysis))] if has_pods(analysis) else []),
+            *([titled_table(pods_table(design, analysis))] if has_pods(analysis) else []),
             *(_network(name, one, sizing.get(name, [])) for name, one in analysis.networks.items()),
             *([titled_table(pools_table(design, plan))] if (plan := analysis.addresses) else []),
             *([_risers(design, analysis)] if analysis.risers else []),

@@ -47,6 +47,11 @@ def test_pods_come_back_from_the_devices_sheet_and_from_graphml(run, name, tmp_p
         book = load_workbook(name)
         summary = [row[:3] for row in book["Summary"].values]
         assert ("Pods", "a", "b") in summary and ("GPUs", 256, 144) in summary
+        names = (catalog.entries[key].name for key in ("hgx-8x400", "gb200-nvl72"))
+        assert ("Model", *names) in summary
+        assert next(row for row in book["Summary"] if row[0].value == "Model")[
+            1
+        ].alignment.wrap_text
         book.save(name)  # which drops its copy of the design
     design = import_files([tmp_path / name], catalog).design
     assert design.blueprint is None

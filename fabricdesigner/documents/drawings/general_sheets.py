@@ -92,7 +92,7 @@ def _networks(pen: Surface, handover: Handover) -> None:
 def _pods(pen: Surface, handover: Handover, top: float) -> None:
     """Paint the cover's table of pods. The last row counts those for which there is no room."""
     headers = ("Pod", "Model", "Nodes", "GPUs", "Rails", "Leaves", "Power, kW")
-    pods = with_columns(pods_table(handover.analysis), headers)
+    pods = with_columns(pods_table(handover.design, handover.analysis), headers)
     rows = [[cell_text(cell) for cell in row] for row in pods.rows]
     if len(rows) > _MOST_PODS:
         rest = f"and {len(rows) - _MOST_PODS + 1:,} more"

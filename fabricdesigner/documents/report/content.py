@@ -90,8 +90,8 @@ def _pods(subject: ReportSubject, on_paper: bool) -> list[ReportBlock]:
     if not has_pods(subject.analysis):
         return []
     if on_paper:
-        return [pods_table(subject.analysis)]
-    return [*pods_side_by_side(subject.analysis, _PODS_ACROSS)]
+        return [pods_table(subject.design, subject.analysis)]
+    return [*pods_side_by_side(subject.design, subject.analysis, _PODS_ACROSS)]
 
 
 def _options(subject: ReportSubject) -> list[ReportSection]:

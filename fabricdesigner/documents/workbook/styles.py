@@ -56,13 +56,14 @@ def set_up_page(
     revision = f"Revision: {stamp.revision} · " if stamp.revision else ""
     for part, text in (
         (header.left, margin_text(" · ".join(filter(None, (stamp.title, stamp.scope))), 85)),
-        (header.right, stamp.draft or "&[Tab]" * bool(note)),
+        (header.right, " · ".join(filter(None, (stamp.draft, "&[Tab]" * bool(note))))),
         (footer.left, margin_text(revision + stamp.date, 50 if note else 70)),
         (footer.center, note or "&[Tab]"),
         (footer.right, "Page &[Page] of &[Pages]"),
     ):
         if text:
             part.text, part.size = text, 9
-            part.font = "Calibri,Bold" if text == stamp.draft else "Calibri,Regular"
+            is_draft = stamp.draft and part is header.right
+            part.font = "Calibri,Bold" if is_draft else "Calibri,Regular"
     if stamp.draft:
         header.right.color = colour("alert")[2:]

@@ -21,6 +21,7 @@ from fabricdesigner.documents.workbook.styles import fill, font, rule
 from fabricdesigner.exchange.cells import cell
 from fabricdesigner.generator.outline import sizing_steps
 from fabricdesigner.model.blueprint import NETWORK_NAMES, network_names
+from fabricdesigner.model.design import Design
 
 _LABEL_WIDTH, _VALUE_WIDTH, _VALUES = 38, 19, 4
 _FTREE_WORDS = {True: "accepts", False: "refuses", None: None}
@@ -57,7 +58,7 @@ def summary_lines(handover: Handover) -> list[SummaryLine]:
     if handover.exclusions:
         lines += [*_heading("Not in the bill"), *map(_note, handover.exclusions)]
     if has_pods(analysis):
-        lines += _pods(analysis)
+        lines += _pods(design, analysis)
     lines += _networks(analysis.networks)
     for network, steps in sizing_steps(design).items():
         lines += _heading(f"Sizing: {NETWORK_NAMES.get(network, network)} network")
@@ -93,9 +94,9 @@ def _totals(analysis: Analysis) -> Iterator[SummaryLine]:
     yield _figure("Waived findings", len(analysis.findings) - len(standing))
 
 
-def _pods(analysis: Analysis) -> Iterator[SummaryLine]:
+def _pods(design: Design, analysis: Analysis) -> Iterator[SummaryLine]:
     """Yield a column for each pod, and start again below where the sheet is not wide enough."""
-    for table in pods_side_by_side(analysis, _VALUES):
+    for table in pods_side_by_side(design, analysis, _VALUES):
         yield from _heading("Pods", *table.headers[1:])
         for label, *values in table.rows:
             places = "#,##0.0" if "kW" in str(label) else "#,##0"
@@ -199,9 +200,13 @@ def write_summary(page: Worksheet, lines: list[SummaryLine]) -> None:
         if line.look == "heading":
             texts += (None,) * (values - len(line.values))
         cells = [cell(page, value) for value in texts]
+        words = (one for one in line.values if isinstance(one, str))
+        tallest = max((wrapped_lines(one, _VALUE_WIDTH) for one in words), default=1)
+        if tallest > 1:
+            page.row_dimensions[row].height = tallest * 13.5 + 2.5
         for nth, one in enumerate(cells):
             one.font = font(bold=line.look == "heading")
-            one.alignment = Alignment("right" if nth else "left")
+            one.alignment = Alignment("right" if nth else "left", "center", wrap_text=tallest > 1)
             one.border = Border(bottom=rule("outline" if line.look == "heading" else "rule"))
             if line.look == "heading":
                 one.fill = fill("rack.frame")

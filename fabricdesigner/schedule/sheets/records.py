@@ -34,7 +34,7 @@ def punch_row(one: PunchItem) -> Row:
             ", ".join(one.cables) or None,
             rails_cell(one.legs),
             one.kind,
-            one.reason or "no reason given",
+            one.reason or ("see the remark" if one.remark else "no reason given"),
         ),
         *(one.loss_db, one.budget_db, moment_words(one.date) or None),
         *(*end_cells(one.a), *end_cells(one.z), one.remark or None),
