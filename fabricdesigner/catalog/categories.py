@@ -7,6 +7,7 @@ BillCategory = Literal[
     "cable-manager", "blanking", "rail-kit", "tray", "label", "cleaning", "licence", "support",
     "other",
 ]  # fmt: skip
+NOT_IN_RACKS: tuple[BillCategory, ...] = ("tray", "label", "cleaning", "licence", "support")
 CATEGORY_TITLES: dict[BillCategory, str] = {
     "switch": "Switches",
     "node": "Nodes",

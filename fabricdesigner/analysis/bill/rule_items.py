@@ -26,15 +26,25 @@ class RuleItem(NamedTuple):
 def rule_items(census: Census) -> Iterator[RuleItem]:
     """Yield an item for each rule that is on and counts anything, or for each of its models."""
     for rule in census.design.catalog.rules.values():
-        lines: dict[str, list[CountedThings]] = defaultdict(list)
-        for tally in tallies_for(rule, census):
-            if not rule.is_included_with(tally.model):
-                lines[rule.part_for(tally.model)].append(tally)
-        for part, tallies in sorted(lines.items()):
+        for entry, tallies in rule_lines_of(rule, census):
             if networks := _quantities(rule, tallies):
-                name = f"{rule.name}: {tallies[0].name}" if rule.by_model else rule.name
-                entry = replace(rule, part=part, name=name)
                 yield RuleItem(entry, networks, _sentence(rule, tallies), tallies)
+
+
+def rule_lines_of(rule: BillRule, census: Census) -> Iterator[tuple[BillRule, list[CountedThings]]]:
+    """Yield the rule with the part number and name of each of its lines, and what that counts."""
+    lines: dict[str, list[CountedThings]] = defaultdict(list)
+    for tally in tallies_for(rule, census):
+        if not rule.is_included_with(tally.model):
+            lines[rule.part_for(tally.model)].append(tally)
+    for part, tallies in sorted(lines.items()):
+        name = f"{rule.name}: {tallies[0].name}" if rule.by_model else rule.name
+        yield replace(rule, part=part, name=name), tallies
+
+
+def quantity_for(rule: BillRule, amount: float) -> int:
+    """Return how many to buy when a rule has counted this much in all."""
+    return _quantity(rule, amount) if math.ceil(amount) >= rule.least else 0
 
 
 def tallies_for(rule: BillRule, census: Census) -> list[CountedThings]:
@@ -69,8 +79,8 @@ def _quantities(rule: BillRule, tallies: list[CountedThings]) -> dict[str, int]:
     amounts: dict[str, float] = defaultdict(float)
     for tally in tallies:
         amounts[tally.network] += tally.amount
-    total = _quantity(rule, sum(amounts.values()))
-    if not total or math.ceil(sum(amounts.values())) < rule.least:
+    total = quantity_for(rule, sum(amounts.values()))
+    if not total:
         return {}
     shares = +Counter({network: _quantity(rule, amount) for network, amount in amounts.items()})
     return dict(shares) if shares.total() == total else {"": total}

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from fabricdesigner.basics.table import Table, cell_text
 from fabricdesigner.documents.drawings.painting.surface import Surface
 from fabricdesigner.documents.drawings.sheet import BODY, Draw, footnotes, heading
-from fabricdesigner.documents.drawings.tables import table
+from fabricdesigner.documents.drawings.tables import largest_letters, table
 from fabricdesigner.drawing.shapes import Rect, Text
 
 _CAPTION_MM = 7
 _GAP_MM = 5
 _LARGE_ROW_MM = 6.1
+_ROOMY_ROWS_MM = (5.8, 5.2, 4.6)
 
 
 class FlowedTable(NamedTuple):
@@ -24,6 +25,7 @@ class FlowedTable(NamedTuple):
     pitch: float = 4.4  # the height of a row, in millimetres
     links: Sequence[str] = ()  # the sheet that each row leads to
     size: float = 0  # of its letters, where the usual size for its pitch is not wanted
+    widths: Sequence[float] = ()  # of the parts that stand side by side, where they are not alike
 
 
 class _TablePart(NamedTuple):
@@ -79,6 +81,15 @@ def enlarged(blocks: Sequence[FlowedTable], room: float) -> Sequence[FlowedTable
     return larger if tables_height(larger) <= room else blocks
 
 
+def filling_sheet(blocks: Sequence[FlowedTable]) -> list[FlowedTable]:
+    """Return the tables in the largest letters with which they fit on one sheet, if any do."""
+    for pitch in _ROOMY_ROWS_MM:
+        larger = [one._replace(pitch=pitch, size=largest_letters(pitch)) for one in blocks]
+        if tables_height(larger) <= BODY.height:
+            return larger
+    return [one._replace(size=largest_letters(one.pitch)) for one in blocks]
+
+
 def table_width(across: int) -> float:
     """Return the width of a table when `across` of them stand side by side."""
     return (BODY.width + _GAP_MM) / across - _GAP_MM
@@ -97,6 +108,9 @@ def _draw(
         width = table_width(block.across)
         for nth, first in enumerate(range(0, len(rows), lines)):
             area = Rect(BODY.x + nth * (width + _GAP_MM), top, width, 0)
+            if block.widths:
+                left = BODY.x + sum(block.widths[:nth]) + nth * _GAP_MM
+                area = Rect(left, top, block.widths[nth], 0)
             some = rows[first : first + lines]
             pen.paint(table(area, shown.columns, some, pitch, ruled_by, block.size))
             for line, target in enumerate(block.links[done + first :][: len(some)], 1):

@@ -11,7 +11,7 @@ from fabricdesigner.documents.drawings.packets.cable_tables import link_up_table
 from fabricdesigner.documents.drawings.packets.equipment_tables import (
     Packet,
     modules_packet,
-    mount_packet,
+    mount_packets,
     pick_list,
 )
 from fabricdesigner.documents.drawings.packets.large_tables import LargeTable, RowGroup, large_flow
@@ -42,6 +42,7 @@ _PHASES = {
         "it in again."
     ],
 }
+_CORDS_NOTE = "Each cord's outlet is on its rack's sheet, or else on the workbook's sheet Power."
 _RACKS = (Column("Done"), Column("From rack"), Column("Sheet"), Column("Work"))
 
 
@@ -51,8 +52,9 @@ def packet_sheets(handover: Handover) -> list[DrawingSheet]:
         return packets_as_issued(handover)
     zones, legs, modules = zone_work(handover, kept_with=lambda leg: leg.bundle)
     cables, sheets = _CablePackets(handover), []
-    for zone in zones:
-        sheets += _equipment("Mount", zone, mount_packet(handover, zone))
+    for zone, packet in zip(zones, mount_packets(handover, zones), strict=True):
+        has_cords = any(rack.id in handover.analysis.power for rack in zone.racks)
+        sheets += _equipment("Mount", zone, packet, _CORDS_NOTE * has_cords)
     for zone in zones:
         sheets += _equipment("Modules", zone, modules_packet(modules[zone.code]))
     for make in (cables.pull, cables.test):
@@ -65,19 +67,19 @@ def _number(phase: str, zone: Zone) -> str:
 
 
 def _sheets(
-    phase: str, number: str, place: str, work: str, tables: Sequence[LargeTable]
+    phase: str, number: str, place: str, work: str, tables: Sequence[LargeTable], note: str = ""
 ) -> list[DrawingSheet]:
     """Return the pages of one packet, or none if it has no rows."""
     if not any(group.rows for table in tables for group in table.groups):
         return []
     title, about = f"{phase}: {place}", f"Phase {[*_PHASES].index(phase) + 1} of 4 · {work}"
-    draws = large_flow(title, about, tables, [*_PHASES[phase], "", "", _SIGNATURE])
+    draws = large_flow(title, about, tables, [*_PHASES[phase], note, "", _SIGNATURE])
     return series(number, SECTIONS["packets"], title, draws)
 
 
-def _equipment(phase: str, zone: Zone, packet: Packet) -> list[DrawingSheet]:
+def _equipment(phase: str, zone: Zone, packet: Packet, note: str = "") -> list[DrawingSheet]:
     work, blocks = packet
-    return _sheets(phase, _number(phase, zone), zone.name, work, [*map(_large, blocks)])
+    return _sheets(phase, _number(phase, zone), zone.name, work, [*map(_large, blocks)], note)
 
 
 def _large(block: FlowedTable) -> LargeTable:

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from functools import partial
-from itertools import product
-from math import ceil
+from math import ceil, floor
 
 from fabricdesigner.basics.table import Column, Table
 from fabricdesigner.basics.words import natural, number
@@ -13,7 +12,7 @@ from fabricdesigner.documents.drawings.packets.cable_tables import cable_name
 from fabricdesigner.documents.drawings.painting.lettering import SMALL_MM, text_width
 from fabricdesigner.documents.drawings.painting.surface import Surface, Viewport
 from fabricdesigner.documents.drawings.sheet import BODY, Draw, DrawingSheet, series
-from fabricdesigner.documents.drawings.tables import TIGHT_ROW_MM, least_width
+from fabricdesigner.documents.drawings.tables import TIGHT_ROW_MM, largest_letters, least_width
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.options import SECTIONS
 from fabricdesigner.drawing.device_details import details_at
@@ -45,7 +44,7 @@ _NOTES = [
     "Arrowheads on the ears point inwards if air goes in at this face, and outwards if it leaves.",
 ]
 _NOTES_AS_ISSUED = ["Side is the side of the rack that the cable runs down, as you face the port."]
-_LARGE_LETTERS = ((3.6, 5.6), (3.3, 5.1), (3.0, 4.7))  # each size, and the pitch of its rows
+_LEAST_LARGE_MM, _ROOMY_ROW_MM = 2.8, 6
 _TALLEST_MM = 66
 
 _Plugged = dict[str, list[tuple[Leg, CableEnd, CableEnd]]]  # by cage: the near end, then the far
@@ -102,15 +101,13 @@ def _block(ports: list[tuple[str, ...]], room: float) -> FlowedTable:
     columns, rows = _without(empty & _OPTIONAL, ports)
     if len(rows) > 86:
         # These give way to keep the map on one sheet. The pull sheets have what is needed of them.
-        choices = (set[str](), {"Socket"}, {"OS name"}, _OPTIONAL)
-        tables = (_without(empty & _OPTIONAL | more, ports) for more in choices)
+        dropped = (set[str](), {"Socket"}, {"OS name"}, _OPTIONAL)
+        tables = (_without(empty & _OPTIONAL | more, ports) for more in dropped)
         fitting = (one for one in tables if least_width(*one) <= table_width(3))
         columns, rows = next(fitting, (columns, rows))
     table = Table("", columns, rows)
-    for (size, pitch), across in product(_LARGE_LETTERS, (2, 1)):
-        is_low = (ceil(len(rows) / across) + 1) * pitch < room
-        if is_low and least_width(columns, rows, size) <= table_width(across):
-            return FlowedTable(table, across, pitch, size=size)
+    if choices := [one for across in (1, 2) if (one := _large(table, rows, across, room))]:
+        return max(choices, key=lambda one: one.size)
     is_wide = any(column.header in _OPTIONAL for column in columns)
     if is_wide and least_width(columns, rows) > table_width(2):
         return FlowedTable(table)  # or long names would be too small to read
@@ -118,6 +115,27 @@ def _block(ports: list[tuple[str, ...]], room: float) -> FlowedTable:
         return FlowedTable(table, 2)
     narrow = len(rows) > 86 and least_width(columns, rows) <= table_width(3)
     return FlowedTable(table, 3 if narrow else 2, pitch=TIGHT_ROW_MM)
+
+
+def _large(
+    table: Table, rows: list[tuple[str, ...]], across: int, room: float
+) -> FlowedTable | None:
+    """Return the ports in the largest letters that fit, or None if those are not large.
+
+    Each part is as wide as its own rows need, since only some have long names.
+    """
+    lines = ceil(len(rows) / across)
+    pitch = min(floor(room / (lines + 1) * 10 - 1e-6) / 10, _ROOMY_ROW_MM)
+    if largest_letters(pitch) < _LEAST_LARGE_MM:
+        return None
+    parts = [rows[first : first + lines] for first in range(0, len(rows), lines)]
+    total, gutters = table_width(len(parts)) * len(parts), least_width(table.columns, (), 0)
+    ems = [least_width(table.columns, part, 1) - gutters for part in parts]
+    per_em = (total - gutters * len(parts)) / sum(ems)
+    size = min(floor(per_em * 10 - 1e-6) / 10, largest_letters(pitch))
+    widths = [gutters + per_em * one for one in ems]
+    block = FlowedTable(table, len(parts), pitch, size=size, widths=widths)
+    return block if size >= _LEAST_LARGE_MM else None
 
 
 class _PortRows:

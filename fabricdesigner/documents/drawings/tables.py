@@ -1,9 +1,11 @@
 """Tables and legends, as shapes."""
 
 from collections.abc import Container, Sequence
+from math import floor
 
 from fabricdesigner.basics.table import Column
 from fabricdesigner.documents.drawings.painting.lettering import (
+    CREW_MM,
     SMALL_MM,
     printed_names,
     text_width,
@@ -16,6 +18,7 @@ ROW_MM = 4.8
 TIGHT_ROW_MM = 3.3
 _TEXT_MM, _LARGE_MM = 2.7, 3.6
 _GUTTER_MM = 3
+_LEADING = 1.33  # a row's height in letters' heights
 _NARROWEST_MM = 22
 
 ROLE_NAMES = {
@@ -45,12 +48,17 @@ def table(
     """Draw a header and a line for each row, from the top of `area` and as wide as it is.
 
     `pitch` is the height of a line. A darker rule is drawn wherever the value in column `ruled_by`
-    changes. The letters are `size` high, or by default as suits the pitch.
+    changes. The letters are `size` high, or as near to that as the width allows. By default they
+    suit the pitch.
     """
-    size = size or (_LARGE_MM if pitch > 6 else _TEXT_MM if pitch > 4 else SMALL_MM)
-    wanted = _wanted(columns, rows, size)
-    if sum(wanted) + _GUTTER_MM * len(columns) > area.width:
-        size, wanted = SMALL_MM, [width * SMALL_MM / size for width in wanted]
+    asked = size or (_LARGE_MM if pitch > 6 else _TEXT_MM if pitch > 4 else SMALL_MM)
+    wanted = _wanted(columns, rows, asked)
+    fitting = asked * (area.width - _GUTTER_MM * len(columns)) / (sum(wanted) or 1)
+    if fitting < asked:
+        size = max(floor(fitting * 10) / 10, SMALL_MM) if size else SMALL_MM
+        wanted = [width * size / asked for width in wanted]
+    else:
+        size = asked
     widths = _widths(columns, wanted, area.width)
     shapes: list[Shape] = [Rect(area.x, area.y, area.width, pitch, "band")]
     for nth in range(len(rows) + 1):
@@ -76,6 +84,11 @@ def table(
         shapes += cells
         left += width + _GUTTER_MM
     return shapes
+
+
+def largest_letters(pitch: float) -> float:
+    """Return the height of the largest letters that rows of this pitch hold."""
+    return max(min(floor(pitch / _LEADING * 10) / 10, CREW_MM), SMALL_MM)
 
 
 def least_width(

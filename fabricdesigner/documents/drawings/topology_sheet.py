@@ -31,15 +31,23 @@ def topology_sheets(handover: Handover) -> list[DrawingSheet]:
     return [DrawingSheet("T-1", SECTIONS["topology"], "Topology", None, draw)]
 
 
-def paint_diagram(pen: Surface, design: Design, area: Rect, hidden: Collection[str] = ()) -> None:
-    """Paint the diagram as large as fits in an area, without the `hidden` networks."""
+def paint_diagram(
+    pen: Surface,
+    design: Design,
+    area: Rect,
+    hidden: Collection[str] = (),
+    least_mm: float = SMALL_MM,
+) -> None:
+    """Paint the diagram as large as fits in an area, without the `hidden` networks.
+
+    A device is named only if its name can be `least_mm` high.
+    """
     diagram = topology_diagram(design, hidden=hidden)
     box = diagram.bounds
     scale = max(box.width / area.width, box.height / area.height)
     x = area.x + (area.width - box.width / scale) / 2 - box.x / scale
     view = Viewport(x, area.y + (area.height - box.height / scale) / 2 - box.y / scale, scale)
-    # At this zoom, a device is named only if the name is large enough for paper.
-    pen.paint(diagram_shapes(design, diagram, LEAST_NAME_PX / (SMALL_MM * scale)), view)
+    pen.paint(diagram_shapes(design, diagram, LEAST_NAME_PX / (least_mm * scale)), view)
 
 
 def _topology(pen: Surface, handover: Handover) -> None:

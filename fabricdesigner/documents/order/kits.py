@@ -7,7 +7,7 @@ from fabricdesigner.analysis.bill.census import Census, CountedObjects
 from fabricdesigner.analysis.bill.rule_items import rule_items
 from fabricdesigner.analysis.result import BillLine
 from fabricdesigner.basics.table import Column, Row, Table
-from fabricdesigner.catalog.categories import CATEGORY_TITLES
+from fabricdesigner.catalog.categories import CATEGORY_TITLES, NOT_IN_RACKS
 from fabricdesigner.documents.handover import Handover
 
 NO_RACK, SPARES = "(no rack)", "(spares)"
@@ -24,7 +24,6 @@ KIT_LISTS = Table(
     ),
     ruled_by="Rack",
 )
-_NOT_IN_RACKS = ("tray", "label", "cleaning", "licence", "support")
 _Item = tuple[str, str]  # a catalog key and a part number
 
 
@@ -82,5 +81,5 @@ def _by_rule(handover: Handover, rack: int) -> dict[_Item, int]:
     return {
         (rule.key, rule.part_number): sum(networks.values())
         for rule, networks, *_ in rule_items(Census(design, objects, handover.analysis.racks, {}))
-        if rule.category not in _NOT_IN_RACKS and not (rule.each / rule.per / rule.pack) % 1
+        if rule.category not in NOT_IN_RACKS and not (rule.each / rule.per / rule.pack) % 1
     }

@@ -35,6 +35,7 @@ from fabricdesigner.model.rows.grouping import HallRow, racks_by_row, rows_of
 
 _TILE_MM, _TILE_GAP_MM = 13, 2.5
 _DIAGRAM = Rect(0, 0, 380, 215)  # on A3, like a sheet; it shrinks to fit the first page
+_NAME_MM = 3.1  # of a device: 6 pt once the diagram has shrunk
 _FLOOR = Rect(25, 20, 300, 180)  # a tenth larger than on the page
 _RACK_TEXT_MM = 3.4  # over 6 pt once the rack has shrunk to the page
 _LINE_MM = 7  # of a table, at the size of `_FLOOR`
@@ -65,7 +66,7 @@ def headline_tiles(tiles: Sequence[tuple[str, str]]) -> Chart:
 def diagram_blocks(subject: ReportSubject) -> list[ReportBlock]:
     if not subject.design.links:
         return ["Nothing is wired yet, so there is no diagram."]
-    return [_recorded(lambda pen: paint_diagram(pen, subject.design, _DIAGRAM))]
+    return [_recorded(lambda pen: paint_diagram(pen, subject.design, _DIAGRAM, (), _NAME_MM))]
 
 
 def floor_blocks(subject: ReportSubject) -> list[ReportBlock]:

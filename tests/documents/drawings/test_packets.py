@@ -1,15 +1,21 @@
 """The work packets and port sheets, as a crew reads them on paper."""
 
 import re
+from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 
+from fabricdesigner import analyze
+from fabricdesigner.catalog.bill_rules import BillRule
+from fabricdesigner.catalog.categories import NOT_IN_RACKS
 from fabricdesigner.documents.drawings.drawing_set import sheet_picture, sheets_of
 from fabricdesigner.documents.drawings.sheet import BORDER, TITLE_BLOCK, placed_on
 from fabricdesigner.documents.export import write_documents
 from fabricdesigner.documents.handover import Handover
-from fabricdesigner.documents.options import ExportOptions
+from fabricdesigner.documents.options import ExportOptions, Scope
 from tests.documents.reading import PT_MM, read_lettering
+from tests.helpers import cluster
 from tests.long_names import site_design
 
 
@@ -111,3 +117,35 @@ def test_an_uplink_says_that_its_route_is_to_be_agreed_and_its_length_assumed(hy
     headings = [line for lines in sheets for line in lines if "→ no rack" in line]
     assert headings
     assert all("agree the route on site: the length is assumed" in line for line in headings)
+
+
+@pytest.mark.parametrize("scope", [Scope(), Scope(rows=("A",)), Scope(networks=("compute",))])
+def test_the_pick_lists_add_up_to_the_bill(scope):
+    hall = "hall.H={width_m=7, depth_m=20, containment='hot'}"
+    design = cluster("hgx-8x400", 6, "qm9700", hall, "power={}")
+    nuts = BillRule(key="nuts", name="Cage nuts", source="", counts="devices", each=4, pack=1000)
+    rules = design.catalog.rules | {"nuts": nuts}
+    design = replace(design, catalog=replace(design.catalog, rules=rules))
+    handover = Handover(design, analyze(design), ExportOptions(sections=("packets",), scope=scope))
+    sheets, picked = sheets_of(handover), Counter()
+    for nth in range(len(sheets)):
+        texts = [text.text for _, text in sheet_picture(handover, sheets, nth).texts if text.text]
+        is_pick_list = False
+        for at, text in enumerate(texts):
+            is_pick_list = text == "Picked" or (is_pick_list and text != "Done")
+            if is_pick_list and text == "☐":
+                picked[texts[at + 2]] += int(texts[at + 1].replace(",", ""))
+    needed = [line for line in handover.bill if line.category not in NOT_IN_RACKS]
+    assert picked == {line.part: line.quantity for line in needed}
+    if scope == Scope():
+        assert {"rail-kit", "blanking-panel", "filler-panel", "nuts"} <= {x.key for x in needed}
+        assert "power-cord" in {line.category for line in needed}
+
+
+def test_a_port_map_and_a_racks_tables_are_as_large_as_their_room_allows(hybrid):
+    def size_of(section, words):
+        handover = Handover(*hybrid, ExportOptions(sections=(section,), paper="A4"))
+        texts = sheet_picture(handover, sheets_of(handover), 0).texts
+        return min(text.size for _, text in texts if text.text == words) / PT_MM
+
+    assert size_of("racks", "Device") > 6.5 and size_of("ports", "Cable") > 6.5

@@ -103,7 +103,7 @@ def test_bundles_that_do_not_fit_beside_the_drawing_are_all_on_the_next_page(cat
         design = connect(design, PickedPort(2, str(cage)), PickedPort(1 + 9 * cage, "32"))
     first, second = pages(design, 1)
     bundles = {leg.bundle for leg in pull_list(design, analyze(design))}
-    assert any(text.endswith("bundles are on the next page.") for text in first)
+    assert "Its bundles and parts are on the next page." in first
     assert bundles <= set(second)
 
 
@@ -153,3 +153,11 @@ def test_spare_room_shows_the_outlets_and_the_rack_from_above(catalog, pair):
 def test_a_design_with_the_first_release_s_rules_shows_its_bundles_where_they_fit(pair):
     (page,) = pages(replace(pair, cabling=replace(pair.cabling, own_side=False)), 2)
     assert "B0001" in page
+
+
+def test_a_full_racks_outlets_are_on_its_further_page(solved):
+    design, analysis = solved("superpod-h100-1su")
+    rack = next(one.mount.rack for one in design.devices.values() if one.name == "leaf01")
+    first, second = pages(design, rack, analysis)
+    assert "Supply → outlet" not in first
+    assert all(f"{x.supply} → {x.outlet}" in " ".join(second) for x in analysis.power[rack].cords)

@@ -9,7 +9,7 @@ from fabricdesigner.documents.drawings.packets.cable_tables import unit_text
 from fabricdesigner.documents.drawings.packets.equipment_tables import (
     Packet,
     modules_packet,
-    mount_packet,
+    mount_packets,
     pick_list,
 )
 from fabricdesigner.documents.drawings.packets.zone_work import zone_work
@@ -51,7 +51,7 @@ _TEST = (Column("Clean"), Column("Link up"), Column("Cable"), _NAME, Column("Por
 def packets_as_issued(handover: Handover) -> list[DrawingSheet]:
     zones, legs, modules = zone_work(handover, kept_with=lambda leg: leg.cable)
     by_phase = (
-        [mount_packet(handover, zone) for zone in zones],
+        mount_packets(handover, zones),
         [modules_packet(modules[zone.code]) for zone in zones],
         [_pull(legs[zone.code]) for zone in zones],
         [_test(legs[zone.code]) for zone in zones],

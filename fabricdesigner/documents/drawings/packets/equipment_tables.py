@@ -9,6 +9,7 @@ from fabricdesigner.basics.table import Column, Table
 from fabricdesigner.basics.words import counted, metres, natural
 from fabricdesigner.catalog.entry import CatalogEntry
 from fabricdesigner.documents.drawings.flow import FlowedTable
+from fabricdesigner.documents.drawings.packets.accessories import MountAccessories
 from fabricdesigner.documents.drawings.packets.cable_tables import unit_text
 from fabricdesigner.documents.drawings.painting.surface import BOX
 from fabricdesigner.documents.drawings.racks.row_sheets import Zone
@@ -53,7 +54,13 @@ def pick_list(parts: Iterable[Part]) -> FlowedTable:
     return FlowedTable(Table("Pick list", _PICK, rows))
 
 
-def mount_packet(handover: Handover, zone: Zone) -> Packet:
+def mount_packets(handover: Handover, zones: Sequence[Zone]) -> list[Packet]:
+    """Return the mount packet of each zone. Their pick lists add up to the bill's quantities."""
+    accessories = MountAccessories(handover, zones)
+    return [_mount_packet(handover, zone, accessories) for zone in zones]
+
+
+def _mount_packet(handover: Handover, zone: Zone, accessories: MountAccessories) -> Packet:
     design, extent = handover.design, handover.extent
     entries: list[CatalogEntry] = []
     rows: list[tuple[str, ...]] = []
@@ -74,11 +81,20 @@ def mount_packet(handover: Handover, zone: Zone) -> Packet:
                         (BOX, rack.name, units, f"{device.name}, slot {slot}", card.name, "")
                         for slot in model.filled_slots
                     ]
+        if cords := len(accessories.cords(rack)):
+            rows.append((BOX, rack.name, "", "plug in", counted(cords, "power cord"), ""))
+        if empty := accessories.units_to_blank(rack):
+            rows.append((BOX, rack.name, "", "blank off", counted(empty, "empty unit"), ""))
+    for gap in accessories.fillers(zone):
+        where = f"a gap, at X {metres(gap.x_mm)}, Y {metres(gap.y_mm)}"
+        rows.append((BOX, "none", "", where, f"Filler, {gap.width_mm} mm wide", gap.facing))
     counts = Counter((one.key, one.part_number) for one in entries)
     by_key = {(one.key, one.part_number): one for one in entries}
+    wanted = [(one, counts[key]) for key, one in sorted(by_key.items())]
+    wanted += sorted(accessories.pick(zone), key=lambda pair: natural(pair[0].part_number))
     picks = [
-        (BOX, f"{counts[key]:,}", one.part_number, one.name, "; ".join(one.marks))
-        for key, one in sorted(by_key.items())
+        (BOX, f"{count:,}", one.part_number, one.name, "; ".join(one.marks))
+        for one, count in wanted
     ]
     steps = FlowedTable(Table("Mount", _MOUNT, rows, ruled_by="Rack"), 2)
     return counted(len(rows), "item"), [FlowedTable(Table("Pick list", _PICK, picks)), steps]

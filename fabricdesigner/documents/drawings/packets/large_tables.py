@@ -5,13 +5,12 @@ from functools import partial
 from typing import NamedTuple
 
 from fabricdesigner.basics.table import Column
-from fabricdesigner.documents.drawings.painting.lettering import text_width
+from fabricdesigner.documents.drawings.painting.lettering import CREW_MM, text_width
 from fabricdesigner.documents.drawings.painting.surface import Surface
 from fabricdesigner.documents.drawings.painting.text_layout import cell_lines
 from fabricdesigner.documents.drawings.sheet import BODY, PAD_MM, TITLE_BLOCK, Draw, heading
 from fabricdesigner.drawing.shapes import Anchor, Line, Rect, Shape, Text, text_from
 
-CREW_MM = 4.25  # 8 pt on Letter, the paper on which the A3 layout is smallest
 _LINE_MM, _PAD_MM = 4.9, 0.9  # a row is as tall as its lines, and the padding
 _GUTTER_MM, _GAP_MM, _CAPTION_MM = 3, 6, 8
 _KEPT_WITH_HEADING = 3  # rows

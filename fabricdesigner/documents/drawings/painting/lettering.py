@@ -19,6 +19,7 @@ from fabricdesigner.drawing.names import wrapped
 from fabricdesigner.drawing.shapes import Text
 
 SMALL_MM = 2.5  # still 5 pt when the sheet is printed on A4
+CREW_MM = 4.25  # 8 pt on Letter, the paper on which the A3 layout is smallest
 MOST_TEXTS = 16384  # to remember; all of a large set would take 150 MB and save little time
 _AS_ISSUED = ContextVar("as_issued", default=False)
 _CHINESE = "WenQuanYi"

@@ -5,7 +5,7 @@ from functools import partial
 from fabricdesigner.basics.table import Table, cell_text
 from fabricdesigner.basics.words import kilowatts, listed, metres, number
 from fabricdesigner.documents.drawings import sheet
-from fabricdesigner.documents.drawings.flow import FlowedTable, flow
+from fabricdesigner.documents.drawings.flow import FlowedTable, filling_sheet, flow, tables_height
 from fabricdesigner.documents.drawings.painting.lettering import SMALL_MM
 from fabricdesigner.documents.drawings.painting.surface import Surface, Viewport, centred
 from fabricdesigner.documents.drawings.racks.rack_drawing import draw_rack, draw_risers, rack_scale
@@ -21,8 +21,21 @@ from fabricdesigner.documents.drawings.racks.rack_tables import (
     parts_table,
 )
 from fabricdesigner.documents.drawings.room.floor_drawing import racks_extent
-from fabricdesigner.documents.drawings.sheet import BORDER, PAD_MM, TITLE_BLOCK, Draw, DrawingSheet
-from fabricdesigner.documents.drawings.tables import ROW_MM, TIGHT_ROW_MM, legend, table
+from fabricdesigner.documents.drawings.sheet import (
+    BODY,
+    BORDER,
+    PAD_MM,
+    TITLE_BLOCK,
+    Draw,
+    DrawingSheet,
+)
+from fabricdesigner.documents.drawings.tables import (
+    ROW_MM,
+    TIGHT_ROW_MM,
+    largest_letters,
+    legend,
+    table,
+)
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.drawing.inks import network_ink
 from fabricdesigner.drawing.load_bars import bar_shapes, rack_bar
@@ -66,11 +79,20 @@ def rack_sheets(handover: Handover) -> list[DrawingSheet]:
         ]
         title, scale = f"Rack {rack.name}", rack_scale(design, rack.id)
         if overleaf:
-            blocks = [FlowedTable(one, 2, _OVERLEAF_ROW_MM) for one in overleaf]
+            blocks = _overleaf_blocks(overleaf)
+            blocks = filling_sheet(blocks) if racks.is_dressed else blocks
             draws += flow(title, "What does not fit beside its drawing", blocks, _OVERLEAF_NOTES)
         pages = sheet.series(sheet.rack_number(rack.id), SECTION, title, draws, scale)
         sheets += pages[: len(lists)] + [one._replace(scale=None) for one in pages[len(lists) :]]
     return sheets
+
+
+def _overleaf_blocks(tables: list[Table]) -> list[FlowedTable]:
+    return [FlowedTable(one, 2, _OVERLEAF_ROW_MM) for one in tables]
+
+
+def _fit_overleaf(tables: list[Table]) -> bool:
+    return tables_height(_overleaf_blocks(tables)) <= BODY.height
 
 
 class _RackSheets:
@@ -105,6 +127,15 @@ class _RackSheets:
                 room -= _lines(one)
             else:
                 overleaf.append(one)
+        if overleaf and self.is_dressed:
+            # The further page is there anyway. What else it holds leaves room for larger letters.
+            cords = cords_table(self._design, self._analysis.power.get(rack.id))
+            if cords.rows and _fit_overleaf([cords, *overleaf]):
+                overleaf.insert(0, cords)
+            is_tight = (_MOST_ROWS - room) * ROW_MM > _TABLES.height
+            if is_tight and parts in beside and _fit_overleaf([*overleaf, parts]):
+                beside.remove(parts)
+                overleaf.append(parts)
         self._overleaf[rack.id] = [one.title.lower() for one in overleaf]
         return beside, overleaf
 
@@ -212,13 +243,12 @@ class _RackSheets:
         top, foot = _TABLES.y + (lines + 1) * ROW_MM, _TABLES.y + _TABLES.height
         bundles = None if self._design.cabling.own_side else self._bundles.get(rack.name)
         shapes: list[Shape] = []
-        for one in (bundles, cords_table(self._design, self._analysis.power.get(rack.id))):
-            rows = [list(map(cell_text, row)) for row in one.rows] if one else []
+        power = None if "cords" in self._overleaf[rack.id] else self._analysis.power.get(rack.id)
+        for one in (bundles, cords_table(self._design, power)):
+            rows = list(one.rows) if one else []
             pitch = min((foot - top) / (len(rows) + 1), ROW_MM)
             if one and rows and pitch >= TIGHT_ROW_MM:
-                shapes += table(
-                    _TABLES._replace(y=top), one.columns, rows, pitch, 0 if one.ruled_by else None
-                )
+                shapes += self._table(top, one, pitch)
                 top += (len(rows) + 2) * pitch
         if foot - top < LEAST_ROOF_MM:
             return shapes, []
@@ -230,13 +260,16 @@ class _RackSheets:
             return [Text(_LEFT, _TABLES.y + 3, "This rack is empty.", 3.2, "text.soft")]
         lines = len(devices) + 1 + sum(map(_lines, tables))
         pitch, line = min(_TABLES.height / lines, ROW_MM), len(devices) + 2
-        shapes = table(_TABLES, DEVICE_COLUMNS, devices, pitch)
+        shapes = self._table(_TABLES.y, Table("", DEVICE_COLUMNS, devices), pitch)
         for one in tables:
-            below = _TABLES._replace(y=_TABLES.y + line * pitch)
-            rows = [list(map(cell_text, row)) for row in one.rows]
-            shapes += table(below, one.columns, rows, pitch, 0 if one.ruled_by else None)
+            shapes += self._table(_TABLES.y + line * pitch, one, pitch)
             line += _lines(one)
         return shapes
+
+    def _table(self, top: float, shown: Table, pitch: float) -> list[Shape]:
+        rows = [list(map(cell_text, row)) for row in shown.rows]
+        size, ruled_by = largest_letters(pitch) * self.is_dressed, 0 if shown.ruled_by else None
+        return table(_TABLES._replace(y=top), shown.columns, rows, pitch, ruled_by, size)
 
     def _totals(self, rack: Rack) -> list[Shape]:
         totals, area = self._analysis.racks[rack.id], _TOTALS
