@@ -9,7 +9,7 @@ from fabricdesigner.analysis.analyze import analyze
 from fabricdesigner.analysis.result import Analysis
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.files import PathLike, replacing
-from fabricdesigner.basics.progress import Progress, silent
+from fabricdesigner.basics.progress import Progress, shares, silent
 from fabricdesigner.basics.words import listed, suggestion
 from fabricdesigner.documents.formats import (
     FORMATS,
@@ -53,35 +53,32 @@ def write_documents(
     if options.supplier and [*files.values()] != [*FORMATS["order"].files.values()]:
         raise FabricError("only the order can be limited to a supplier; add --format order")
     asked = _format_named(format) if format else None
-    if folder and format and asked and asked.per_device:
-        from fabricdesigner.documents.configurations.folder import write_folder
-
-        with made_folder(folder):
-            return write_folder(handover, _format_key(format), folder, progress or silent)
-    if folder and asked and asked.more_files:
-        files |= {folder / name: write for name, write in asked.more_files(handover).items()}
-        files = dict(sorted(files.items()))
-    for target in files:
-        check_closed(target)
-    with made_folder(folder), replacing(list(files)) as drafts:
-        names = [target.name for target in files]
-        write_files(
-            handover, [*map(FileToWrite, names, files.values(), drafts)], progress or silent
-        )
-        for target in files:
-            check_closed(target)  # it may have been opened meanwhile
-    if folder and asked and asked.more_files:
+    # Files for devices are filled in while they are listed, which takes most of their time.
+    listing, writing = shares(progress or silent, [9 if asked and asked.per_device else 0, 1])
+    with made_folder(folder):
+        if folder and asked and asked.files_for:
+            files = {folder / name: one for name, one in asked.files_for(handover, listing).items()}
+        _write_whole(handover, files, writing)
+    if folder and asked and asked.files_for:
         note_stale_files(folder, {target.name for target in files})
     return list(files)
 
 
+def _write_whole(handover: Handover, files: dict[Path, WriteFile], progress: Progress) -> None:
+    """Write all of these files, or none of them."""
+    for target in files:
+        check_closed(target)
+    with replacing(list(files)) as drafts:
+        names = [target.name for target in files]
+        write_files(handover, [*map(FileToWrite, names, files.values(), drafts)], progress)
+        for target in files:
+            check_closed(target)  # it may have been opened meanwhile
+
+
 def _format_named(format: str) -> ExportFormat | None:
     """Return a format that ships, or else one of the user's configuration templates."""
-    return FORMATS.get(_format_key(format)) or all_formats().get(_format_key(format))
-
-
-def _format_key(format: str) -> str:
-    return format.strip().lstrip(".").casefold()
+    key = format.strip().lstrip(".").casefold()
+    return FORMATS.get(key) or all_formats().get(key)
 
 
 def plan(path: PathLike, format: str | None) -> tuple[Path | None, dict[Path, WriteFile]]:

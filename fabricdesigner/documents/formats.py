@@ -27,9 +27,14 @@ class ExportFormat(NamedTuple):
     files: dict[str, WriteFile]  # by their names in a folder
     instead: tuple[tuple[str, WriteFile], ...] = ()  # for a path with one of these suffixes
     whole_design: bool = False  # it cannot be narrowed to a scope
-    per_device: bool = False  # a folder of files that are named after the devices, so not listed
-    # Further files, which only some designs get, or whose names follow from the design.
-    more_files: Callable[[Handover], dict[str, WriteFile]] | None = None
+    # Gives all the files of a folder, where they depend on the design. `files` then lists those
+    # that every design gets.
+    files_for: Callable[[Handover, Progress], dict[str, WriteFile]] | None = None
+
+    @property
+    def per_device(self) -> bool:
+        """Whether its files are named after the devices."""
+        return not self.files
 
     @property
     def by_suffix(self) -> dict[str, WriteFile]:
@@ -122,20 +127,29 @@ def _netbox(name: str, handover: Handover, path: Path, progress: Progress) -> No
     write_exact_csv(path, name, handover.netbox_tables.files[name]())
 
 
-def _more_for_netbox(handover: Handover) -> dict[str, WriteFile]:
-    return {name: partial(_netbox, name) for name in handover.netbox_tables.files}
+def _netbox_files(handover: Handover, progress: Progress) -> dict[str, WriteFile]:
+    return {name: partial(_netbox, name) for name in sorted(handover.netbox_tables.files)}
 
 
 def _acceptance(name: str, handover: Handover, path: Path, progress: Progress) -> None:
     path.write_text(handover.acceptance_files[name], encoding="utf-8", newline="\n")
 
 
-def _host_lists(handover: Handover) -> dict[str, WriteFile]:
-    return {name: partial(_acceptance, name) for name in handover.acceptance_files}
+def _acceptance_files(handover: Handover, progress: Progress) -> dict[str, WriteFile]:
+    return {name: partial(_acceptance, name) for name in sorted(handover.acceptance_files)}
 
 
-def _device_format(title: str) -> ExportFormat:
-    return ExportFormat(title, {}, per_device=True)
+def _device_formats(titles: dict[str, str]) -> dict[str, ExportFormat]:
+    """Return a format with a file for each device, for each of these keys and titles."""
+
+    def files(key: str, handover: Handover, progress: Progress) -> dict[str, WriteFile]:
+        from fabricdesigner.documents.configurations.folder import file_writers
+
+        return file_writers(handover, key, progress)
+
+    return {
+        key: ExportFormat(title, {}, files_for=partial(files, key)) for key, title in titles.items()
+    }
 
 
 def _text_format(title: str, name: str, text_of: Callable[[Design], str]) -> ExportFormat:
@@ -150,6 +164,14 @@ def _text_format(title: str, name: str, text_of: Callable[[Design], str]) -> Exp
 _NETBOX_FILES: dict[str, WriteFile] = {name: partial(_netbox, name) for name in netbox.TABLES}
 _ACCEPTANCE_FILES: dict[str, WriteFile] = {
     name: partial(_acceptance, name) for name in ("README.txt", "runs.csv")
+}
+_DEVICE_TITLES = {
+    "cumulus": "Cumulus Linux configurations",
+    "eos": "Arista EOS configurations",
+    "frr": "FRR configurations",
+    "netplan": "Hosts' netplan files",
+    "nccl": "Hosts' NCCL settings",
+    "containerlab": "Lab for containerlab",
 }
 FORMATS = {
     "xlsx": ExportFormat("Workbook", {"cables.xlsx": _workbook}),
@@ -166,7 +188,7 @@ FORMATS = {
     "dxf": ExportFormat("Floor plan as DXF", {"floor.dxf": _dxf}, whole_design=True),
     "drawio": ExportFormat("Topology for draw.io", {"topology.drawio": _drawio}, whole_design=True),
     "netbox": ExportFormat(
-        "NetBox import set", _NETBOX_FILES, whole_design=True, more_files=_more_for_netbox
+        "NetBox import set", _NETBOX_FILES, whole_design=True, files_for=_netbox_files
     ),
     "cvt": ExportFormat("Cable Validation Tool workbook", {"cvt.xlsx": _cvt}, whole_design=True),
     "topo": _text_format("ibdiagnet topology", "fabric.topo", topo.topo_text),
@@ -178,14 +200,9 @@ FORMATS = {
     "ftree-roots": _text_format("Root switches for ftree", "ftree.roots", ftree_roots.roots_text),
     "graphml": ExportFormat("GraphML", {"fabric.graphml": _graphml}, whole_design=True),
     "acceptance": ExportFormat(
-        "Acceptance runs", _ACCEPTANCE_FILES, whole_design=True, more_files=_host_lists
+        "Acceptance runs", _ACCEPTANCE_FILES, whole_design=True, files_for=_acceptance_files
     ),
-    "cumulus": _device_format("Cumulus Linux configurations"),
-    "eos": _device_format("Arista EOS configurations"),
-    "frr": _device_format("FRR configurations"),
-    "netplan": _device_format("Hosts' netplan files"),
-    "nccl": _device_format("Hosts' NCCL settings"),
-    "containerlab": _device_format("Lab for containerlab"),
+    **_device_formats(_DEVICE_TITLES),
 }
 HAND_OVER = ("xlsx", "pdf", "labels", "viewer")  # what a folder gets
 
@@ -193,4 +210,4 @@ HAND_OVER = ("xlsx", "pdf", "labels", "viewer")  # what a folder gets
 def all_formats() -> dict[str, ExportFormat]:
     """Return the formats that ship, and then one for each of the user's configuration templates."""
     own = (key for key in device_templates() if key not in FORMATS)
-    return FORMATS | {key: _device_format(f"Your {key} configurations") for key in own}
+    return FORMATS | _device_formats({key: f"Your {key} configurations" for key in own})

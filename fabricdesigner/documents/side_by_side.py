@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fabricdesigner.analysis.result import Analysis
-from fabricdesigner.basics.progress import Progress, shares
+from fabricdesigner.basics.progress import Progress, shares, silent
 from fabricdesigner.basics.second_process import beside, has_second_core
 from fabricdesigner.documents.formats import FORMATS, WriteFile
 from fabricdesigner.documents.handover import Handover
@@ -15,6 +15,7 @@ from fabricdesigner.documents.stamp import DocumentStamp
 from fabricdesigner.model.design import Design
 
 LEAST_LINKS = 3000  # with fewer, starting a process costs about as much as it saves
+_MOST_REPORTED = 50  # files; a report for each of thousands would keep the window busy
 
 
 class FileToWrite(NamedTuple):
@@ -51,7 +52,9 @@ def _is_large(handover: Handover) -> bool:
 
 
 def _write_in_turn(handover: Handover, files: Sequence[FileToWrite], progress: Progress) -> None:
-    for file, step in zip(files, shares(progress, [1] * len(files)), strict=True):
+    every, steps = 1 + len(files) // _MOST_REPORTED, shares(progress, [1] * len(files))
+    for nth, (file, share) in enumerate(zip(files, steps, strict=True)):
+        step = silent if (len(files) - 1 - nth) % every else share
         step(0, f"Writing {file.name}")
         file.write(handover, file.draft, step)
         step(1, f"Writing {file.name}")

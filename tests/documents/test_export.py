@@ -69,7 +69,7 @@ def test_every_format_is_written(solved, tmp_path, format):
     design, analysis = solved("hybrid-256", "nodes.count=4")
     written = write_documents(design, analysis, tmp_path, format)
     names, kind = [path.name for path in written], FORMATS[format]
-    assert set(names) >= set(kind.files) if kind.more_files else names == list(kind.files)
+    assert set(names) >= set(kind.files) if kind.files_for else names == list(kind.files)
     assert all(path.stat().st_size for path in written)
 
 

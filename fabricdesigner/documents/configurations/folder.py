@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from fabricdesigner.basics.errors import FabricError
-from fabricdesigner.basics.files import replacing
 from fabricdesigner.basics.memory import collector_paused
 from fabricdesigner.basics.notes import give_note
 from fabricdesigner.basics.progress import Progress
@@ -17,7 +16,6 @@ from fabricdesigner.documents.configurations.safe_text import file_stems
 from fabricdesigner.documents.configurations.template_files import SWITCHES, device_templates
 from fabricdesigner.documents.configurations.writer import ConfigurationWriter
 from fabricdesigner.documents.handover import Handover
-from fabricdesigner.documents.stale_files import note_stale_files
 from fabricdesigner.exchange.exporters.tool_names import note_rewritten
 from fabricdesigner.model.objects.equipment import Device
 
@@ -40,29 +38,32 @@ def folder_files(writer: ConfigurationWriter) -> dict[str, Callable[[], str]]:
 
 
 @collector_paused()
-def write_folder(handover: Handover, format: str, folder: Path, progress: Progress) -> list[Path]:
-    """Write all the files of a format, or none of them, and return their paths."""
+def file_writers(
+    handover: Handover, format: str, progress: Progress
+) -> dict[str, Callable[[Handover, Path, Progress], None]]:
+    """Fill in a format's templates, and return the writer of each file that has any text."""
     writer = ConfigurationWriter(handover, format)
     files, texts = folder_files(writer), {}
     for nth, (name, text_of) in enumerate(files.items()):
         if nth % 50 == 0:
             progress(nth / len(files), f"Writing {name}")
         if (text := text_of()).strip():
-            texts[folder / name] = text
+            texts[name] = text
     if not texts:
         raise FabricError(f"the template of format '{format}' gives no text for any device")
-    with replacing(list(texts)) as drafts:
-        for draft, text in zip(drafts, texts.values(), strict=True):
-            draft.write_text(text, encoding="utf-8", newline="\n")
-            if format == "netplan":
-                with suppress(OSError):  # not every disk keeps permissions
-                    draft.chmod(_PRIVATE)
-        progress(1, f"Writing {counted(len(texts), 'file')}")
     writer.give_notes()
-    if empty := [name for name in files if folder / name not in texts]:
+    if empty := [name for name in files if name not in texts]:
         give_note(f"Left out {listed(empty)}, for which the template gives no text.")
-    note_stale_files(folder, {path.name for path in texts})
-    return list(texts)
+    return {name: partial(_write_text, text, format == "netplan") for name, text in texts.items()}
+
+
+def _write_text(
+    text: str, is_private: bool, handover: Handover, path: Path, progress: Progress
+) -> None:
+    path.write_text(text, encoding="utf-8", newline="\n")
+    if is_private:
+        with suppress(OSError):  # not every disk keeps permissions
+            path.chmod(_PRIVATE)
 
 
 def _switches(writer: ConfigurationWriter) -> list[Device]:
