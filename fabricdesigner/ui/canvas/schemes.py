@@ -11,7 +11,6 @@ from fabricdesigner.analysis.result import fullest_risers
 from fabricdesigner.basics.words import number
 from fabricdesigner.catalog.parts import MEDIUM_NAMES
 from fabricdesigner.drawing.inks import (
-    RAIL_INKS,
     medium_ink,
     network_ink,
     rail_ink,
@@ -48,9 +47,8 @@ def by_rail(document: Document) -> Colouring:
         elif end.device in leaves and models[end.device].cages[end.cage].bank.forwards:
             rails[key] = leaves[end.device]
     inks = {rail: rail_ink(rail) for rail in sorted({*rails.values(), *leaves.values()} - {0})}
-    # The inks repeat after RAIL_INKS rails, so one line of the legend may name several rails.
-    distinct = list(inks.values())[:RAIL_INKS]
-    alike = {ink: [str(rail) for rail in inks if inks[rail] == ink] for ink in distinct}
+    # The inks repeat, so one line of the legend may name several rails.
+    alike = {ink: [str(rail) for rail in inks if inks[rail] == ink] for ink in inks.values()}
     return Colouring(
         [(ink, f"Rail {', '.join(names)}") for ink, names in alike.items()],
         {key: inks[rail] for key, rail in rails.items() if rail},

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QPointF, Qt
 
 from fabricdesigner.drawing.diagram.notes import note_rect
@@ -10,7 +11,9 @@ from fabricdesigner.generator.by_hand.devices import NewSwitchRole, add_and_rack
 from fabricdesigner.generator.by_hand.links import link_devices, link_sides
 from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.ui.canvas.gestures.navigation import Pan
+from fabricdesigner.ui.canvas.views.topology import TopologyView
 from fabricdesigner.ui.features.topology_editing import adding
+from fabricdesigner.ui.state.document import Document
 from tests.ui.user import CTRL, SHIFT
 
 
@@ -186,3 +189,15 @@ def test_a_note_is_added_moved_reworded_and_deleted(topology):
     assert note().text == "<b>Phase 3" and not user.design.notes
     user.key(Qt.Key.Key_Delete)
     assert not user.design.topology_notes
+
+
+def test_the_diagram_follows_a_newer_catalog(qtbot, catalog, solved):
+    design = solved("hybrid-256", "nodes.count=4")[0]
+    document = Document(catalog)
+    qtbot.addWidget(view := TopologyView(document))
+    document.load(design)
+    view.catch_up()
+    models = {key: replace(one, name="Renamed") for key, one in design.catalog.devices.items()}
+    document.commit("Update", replace(design, catalog=replace(design.catalog, devices=models)))
+    view.catch_up()
+    assert "Renamed" in repr(view.diagram)

@@ -39,6 +39,7 @@ _REACH_PX = 4
 _ZOOMS = (0.42, 0.5, 0.58, 0.64, 0.72, 0.85, 1.15, 1.7, 2.5, 3.6, 5.2, 7.5, 11, 15)
 _MOST_LABELLED = 32
 _MOST_OPENED = 300  # beyond so many cables, one line stands for each pair of devices
+_ALSO_DRAWN = ("catalog", "networks", "box_offsets", "topology_notes")  # beside devices and links
 
 
 class TopologyView(Canvas):
@@ -80,16 +81,8 @@ class TopologyView(Canvas):
 
     def rebuild(self, design: Design, before: Design | None) -> None:
         drawn, self._design = self._design, design
-        arranged_alike = (
-            design.box_offsets is drawn.box_offsets
-            and design.topology_notes is drawn.topology_notes
-        )
-        if (
-            before
-            and arranged_alike
-            and design.networks is drawn.networks
-            and cabled_alike(drawn, design)
-        ):
+        is_alike = all(getattr(design, name) is getattr(drawn, name) for name in _ALSO_DRAWN)
+        if before and is_alike and cabled_alike(drawn, design):
             return
         diagram = topology_diagram(design, hidden=self.hidden, known=self._known)
         if self.hidden and self.hidden.issuperset(diagram.networks):  # the others were deleted
