@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _TURN_S = 0.01  # no further step begins in a turn of the event loop that has lasted this long
 _WAIT_MS = 20  # between looks at whether the user has closed a menu or the Open dialog
 # An import cannot pause. So the workspace's modules load from the bottom up, each of these with
-# the few that it brings. A name that is missing here only makes a later step longer.
+# the few that it brings. A test says when a step has grown too large, or brings nothing.
 MODULES = (
     "basics.toml",
     "catalog.loading",
@@ -51,6 +51,8 @@ MODULES = (
     "ui.panels.findings",
     "ui.shell.workspace",
     "ui.shell.frame",
+    "analysis.addresses.planning",
+    "analysis.analyze",
     "ui.features.editing.feature",
     "ui.feature_list",
 )

@@ -1,5 +1,7 @@
 """What the window does with the user's input while its workspace is still loading."""
 
+import json
+import subprocess
 import sys
 
 import pytest
@@ -122,3 +124,27 @@ def test_the_load_goes_on_behind_the_open_dialog_and_spares_recovered_work(
     load()
     assert asked == ["Recover", "Unsaved changes"]
     assert (window.document.path, window.document.history.dirty) == (None, True)
+
+
+_COUNT_MODULES = """
+import importlib, json, sys
+import fabricdesigner.ui.application
+from fabricdesigner.ui.loader import MODULES
+
+def own():
+    return sum(name.startswith("fabricdesigner.") for name in sys.modules)
+
+brought = {}
+for name in MODULES:
+    before = own()
+    importlib.import_module(f"fabricdesigner.{name}")
+    brought[name] = own() - before
+print(json.dumps(brought))
+"""
+
+
+def test_each_step_of_the_load_brings_some_modules_but_not_too_many():
+    """Take a name that brings none out of MODULES. Put another before one that brings too many."""
+    brought = json.loads(subprocess.check_output([sys.executable, "-c", _COUNT_MODULES]))
+    assert list(brought)[-1] == "ui.feature_list"
+    assert {name: count for name, count in brought.items() if not 0 < count <= 80} == {}
