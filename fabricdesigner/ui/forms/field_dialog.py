@@ -65,3 +65,16 @@ class FieldDialog(Dialog):
         with waiting():
             self._plan()[1]()
         return True
+
+
+def ask_text(
+    parent: QWidget, title: str, about: str, old: str, take: Callable[[str], object]
+) -> None:
+    """Open a dialog with one field of text. Its button has the title's first word."""
+    field = QLineEdit(old)
+
+    def plan() -> PlannedEdit:
+        return about, lambda: take(field.text())
+
+    FieldDialog(parent, title, title.split()[0], {"Text": field}, plan).open()
+    field.selectAll()

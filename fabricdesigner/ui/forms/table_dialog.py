@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import listed
@@ -189,3 +189,18 @@ class TableDialog(Dialog):
             mapping = self._chosen_mapping()
             if path := prompts.file_to_write(self, "Save mapping", suggested, "Mapping"):
                 save_mapping(mapping, path)
+
+
+def currency_row(
+    currency: QLineEdit, rate: QLineEdit, about: str, edited: Callable[[], object]
+) -> QLayout:
+    """Lay out the fields for the currency and the rate of a table of prices."""
+    terms = row()
+    for name, field in (("Currency", currency), ("Rate: a US dollar is", rate)):
+        field.setAccessibleName(name)
+        field.setFixedWidth(80)
+        field.textEdited.connect(edited)
+        terms.addWidget(label(name))
+        terms.addWidget(field)
+    terms.addWidget(label(about, "muted", wrap=True), 1)
+    return terms

@@ -113,7 +113,7 @@ class Workspace(QMainWindow):
         self.docks["tables"].topLevelChanged.connect(self._title_tables)
         self._title_tables(floating=False)
         self.tables.fold()
-        self._usual_layout = self.layout_state()
+        self._usual_docks, self._usual_layout = set(self.docks), self.layout_state()
 
         self.tables.folding.connect(self._note_tables_height)
         self.tables.opened.connect(self._size_tables)
@@ -193,8 +193,8 @@ class Workspace(QMainWindow):
 
     def reset_layout(self) -> None:
         self._hidden = []
-        for dock in list(self.docks.values())[4:]:
-            dock.hide()
+        for key in self.docks.keys() - self._usual_docks:
+            self.docks[key].hide()
         self.restore_layout(self._usual_layout)
         self.tables.fold()
         self._tables_px = 0

@@ -1,6 +1,6 @@
 """The base classes of gestures."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 
@@ -37,6 +37,19 @@ class Gesture:
 
     def paint(self, overlay: Overlay) -> None:
         """Paint the preview."""
+
+
+class PickPoint(Gesture):
+    """Passes on the point at which the button is released, in whole units of the scene."""
+
+    def __init__(self, take: Callable[[tuple[int, int]], None], at: QPointF) -> None:
+        self._take, self._at = take, at
+
+    def move(self, at: QPointF) -> None:
+        self._at = at
+
+    def finish(self) -> None:
+        self._take((round(self._at.x()), round(self._at.y())))
 
 
 class EditGesture(Gesture):

@@ -9,11 +9,10 @@ from fabricdesigner.basics.words import counted, listed, number
 from fabricdesigner.exchange.tables.mapping import ColumnMapping
 from fabricdesigner.exchange.tables.price_list import PRICE_LIST, PriceList, read_price_list
 from fabricdesigner.model.edits.pricing import PriceImport, import_prices
-from fabricdesigner.ui.forms.table_dialog import TableDialog
+from fabricdesigner.ui.forms.table_dialog import TableDialog, currency_row
 from fabricdesigner.ui.job_runner import Job
 from fabricdesigner.ui.shell.frame import Frame
 from fabricdesigner.ui.text import parsing
-from fabricdesigner.ui.widgets.basic import label, row
 from fabricdesigner.ui.widgets.tables import RowTable, TableColumn
 
 _ABOUT = "The bill takes this currency. The rate converts the prices that the list lacks."
@@ -29,14 +28,7 @@ class PriceListDialog(TableDialog):
         self._list = PriceList("", {}, {})
         self._unknown: set[str] = set()
         self.currency, self.rate = QLineEdit(), QLineEdit()
-        terms = row()
-        for name, field in (("Currency", self.currency), ("Rate: a US dollar is", self.rate)):
-            field.setAccessibleName(name)
-            field.setFixedWidth(80)
-            field.textEdited.connect(self.check)
-            terms.addWidget(label(name))
-            terms.addWidget(field)
-        terms.addWidget(label(_ABOUT, "muted", wrap=True), 1)
+        terms = currency_row(self.currency, self.rate, _ABOUT, self.check)
         self.begin(RowTable("Prices found", self._columns()), terms)
 
     def _columns(self) -> list[TableColumn[str]]:

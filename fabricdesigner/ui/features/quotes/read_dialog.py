@@ -10,11 +10,10 @@ from fabricdesigner.basics.words import counted
 from fabricdesigner.exchange.tables.mapping import ColumnMapping
 from fabricdesigner.quotes.layout import QUOTE
 from fabricdesigner.quotes.reading import Quote, QuotedRow, read_quote
-from fabricdesigner.ui.forms.table_dialog import TableDialog
+from fabricdesigner.ui.forms.table_dialog import TableDialog, currency_row
 from fabricdesigner.ui.job_runner import Job
 from fabricdesigner.ui.shell.frame import Frame
 from fabricdesigner.ui.text import parsing
-from fabricdesigner.ui.widgets.basic import label, row
 from fabricdesigner.ui.widgets.tables import RowTable, TableColumn
 
 
@@ -41,15 +40,8 @@ class QuoteDialog(TableDialog):
         self._pricing, self._take = frame.document.design.pricing, take
         self._quote = Quote(str(path), "", ())
         self.currency, self.rate = QLineEdit(), QLineEdit()
-        terms = row()
-        for name, field in (("Currency", self.currency), ("Rate: a US dollar is", self.rate)):
-            field.setAccessibleName(name)
-            field.setFixedWidth(80)
-            field.textEdited.connect(self.check)
-            terms.addWidget(label(name))
-            terms.addWidget(field)
         about = f"The rate is for comparing and saving its prices in {self._pricing.currency}."
-        terms.addWidget(label(about, "muted", wrap=True), 1)
+        terms = currency_row(self.currency, self.rate, about, self.check)
         self.begin(RowTable("Rows found", _COLUMNS), terms)
 
     def start_reading(self, mapping: ColumnMapping | None) -> Job:

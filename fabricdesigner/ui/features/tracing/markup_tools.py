@@ -1,20 +1,20 @@
 """The tools that add notes and dimensions to the floor, and that measure it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QLineF, QPointF
-from PySide6.QtWidgets import QLineEdit
 
 from fabricdesigner.drawing.markup import distance_text
 from fabricdesigner.model.design import Design, Ref
 from fabricdesigner.model.edits.markup import add_dimension, add_note, put_dimension, put_note
-from fabricdesigner.ui.canvas.gestures.gesture import Gesture
+from fabricdesigner.ui.canvas.gestures.gesture import PickPoint
 from fabricdesigner.ui.canvas.gestures.markup import MeasuringSnap
 from fabricdesigner.ui.canvas.painting.markup_layer import LEGIBLE_PX
 from fabricdesigner.ui.canvas.views.canvas import Tool
 from fabricdesigner.ui.features.tracing.two_points import AimPoint, TwoPoints
-from fabricdesigner.ui.forms.field_dialog import FieldDialog, PlannedEdit
+from fabricdesigner.ui.forms.field_dialog import ask_text
 from fabricdesigner.ui.shell.frame import Frame
 from fabricdesigner.ui.text import units
 
@@ -64,23 +64,14 @@ def _aim(frame: Frame) -> AimPoint:
     return aim
 
 
-class _PlaceNote(Gesture):
-    def __init__(self, frame: Frame, at: QPointF) -> None:
-        self._frame, self._at = frame, at
-
-    def move(self, at: QPointF) -> None:
-        self._at = at
-
-    def finish(self) -> None:
-        frame, at = self._frame, (round(self._at.x()), round(self._at.y()))
+def note_tool(frame: Frame, key: str) -> Tool:
+    def place(at: tuple[int, int]) -> None:
         frame.workspace.floor.take_tool()
         new = Ref("note", frame.document.design.next_id)
         size_mm = min(round(LEGIBLE_PX / frame.workspace.floor.zoom / 10) * 10, _LARGEST_NEW_MM)
         _ask_text(frame, "Add note", new, "", lambda old, text: add_note(old, at, text, size_mm))
 
-
-def note_tool(frame: Frame, key: str) -> Tool:
-    return Tool(key, "Click where the note goes", lambda at: _PlaceNote(frame, at))
+    return Tool(key, "Click where the note goes", partial(PickPoint, place))
 
 
 def edit_selected(frame: Frame) -> None:
@@ -99,15 +90,12 @@ def edit_selected(frame: Frame) -> None:
 def _ask_text(
     frame: Frame, title: str, ref: Ref, old: str, change: Callable[[Design, str], Design]
 ) -> None:
-    document, field = frame.document, QLineEdit(old)
+    document = frame.document
 
-    def commit() -> None:
+    def commit(text: str) -> None:
         with frame.workspace.floor.held_still():
-            document.commit(title, change(document.design, field.text()))
+            document.commit(title, change(document.design, text))
         document.select([ref])
 
-    def plan() -> PlannedEdit:
-        return "It shows on the floor, on the floor plan and in the DXF.", commit
-
-    FieldDialog(frame.window, title, title.split()[0], {"Text": field}, plan).open()
-    field.selectAll()
+    about = "It shows on the floor, on the floor plan and in the DXF."
+    ask_text(frame.window, title, about, old, commit)
