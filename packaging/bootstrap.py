@@ -75,6 +75,8 @@ def set_up(extras: str) -> None:
         PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", "." + extras
     ):
         sys.exit("Installing failed; pip says why above.")
+    # pip leaves an editable install uncompiled, and PYTHONDONTWRITEBYTECODE would keep it so.
+    step(PYTHON, "-m", "compileall", "-q", "fabricdesigner")
     for stamp in stamps:
         stamp.write_text(wanted)
 

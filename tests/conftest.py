@@ -1,9 +1,12 @@
+import gc
 import os
 from functools import cache
 
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# The designs that tests share stay in memory, and each full collection searches them all again.
+gc.set_threshold(20_000, 10, 50)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QDialog, QFileDialog
 
 from fabricdesigner.model.edits.devices import add_device
@@ -10,6 +11,13 @@ from fabricdesigner.ui.main_window import MainWindow
 from fabricdesigner.ui.state import background, preferences
 from tests.ui.in_process import WorkerInProcess
 from tests.ui.user import User
+
+
+@pytest.fixture(autouse=True)
+def closed_windows_go():
+    """Outside an event loop, Qt keeps deleted windows, and a change of theme restyles them all."""
+    yield
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 @pytest.fixture
