@@ -113,7 +113,7 @@ def _grid(
     crossings = _crossings(rows + old_rows, {run.x1_mm for run in had if run.y1_mm != run.y2_mm})
     for at, run in enumerate(rows):
         in_line = [x for old in old_rows if old.y1_mm == run.y1_mm for x in (old.x1_mm, old.x2_mm)]
-        rows[at] = _reaching(run, crossings + in_line, solids)
+        rows[at] = _reaching(_joined_on(run, in_line, solids), crossings + in_line, solids)
     across: list[TrayRun] = []
     for x_mm in crossings:
         new, old = (
@@ -172,6 +172,16 @@ def _along(line: RackLine, y_mm: int, solids: list[Box]) -> list[TrayRun]:
         run if run.x1_mm < run.x2_mm else TrayRun(*map(sum, zip(run, stub, strict=True)))
         for run in runs
     ]
+
+
+def _joined_on(run: TrayRun, ends: list[int], solids: list[Box]) -> TrayRun:
+    """Lengthen a new tray, over any empty positions, to the trays that its row already has."""
+    left = max((x for x in ends if x <= run.x1_mm), default=run.x1_mm)
+    right = min((x for x in ends if x >= run.x2_mm), default=run.x2_mm)
+    for end in ({"x1_mm": left}, {"x2_mm": right}):
+        if _is_clear(longer := run._replace(**end), solids):
+            run = longer
+    return run
 
 
 def _reaching(run: TrayRun, stops: list[int], solids: list[Box]) -> TrayRun:

@@ -13,7 +13,7 @@ from fabricdesigner.generator.placing.adding import EquipmentAdder
 from fabricdesigner.generator.structured.panel_racks import PATCH_SLOT
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.naming import given_slot
-from fabricdesigner.model.objects.equipment import FITTINGS, Device, Rack, Slot
+from fabricdesigner.model.objects.equipment import FITTINGS, TIERS, Device, Rack, Slot
 from fabricdesigner.model.power.rack_loads import rack_load
 from fabricdesigner.model.rack_uses import use_of
 from fabricdesigner.model.redundancy import crowded_racks
@@ -112,6 +112,7 @@ class NewDevicePlacer:
             mount = find_mount([home], position)
         # Racks that the site already has are filled before any is bought that has no place yet.
         has_its_place = home is None and (self._is_placing or self._adder.is_kept_for(planned))
+        has_its_place = has_its_place and not self._is_left_alone(device, planned)
         if not mount and not model.built_in and not has_its_place:
             spare = [one for one in (*self._overflow[-2:], *self._on_site) if one not in avoided]
             spare = [one for one in spare if self._may_hold(one, device)]
@@ -136,6 +137,14 @@ class NewDevicePlacer:
         self._rack_of[device.slot] = mount.rack
         if device.role == "node":
             self._pod_in[mount.rack] = device.pod
+
+    def _is_left_alone(self, device: Device, planned: Rack) -> bool:
+        """Tell whether a switch was planned among hosts that all stand in other racks already."""
+        if device.role not in TIERS:
+            return False
+        inside = self._new.rack_devices[planned.id]
+        hosts = [one for one in inside if one.role not in (*TIERS, *FITTINGS)]
+        return bool(hosts) and all(one.slot in self._rack_of for one in hosts)
 
     def _note_plan(self, home: int, planned: Rack) -> None:
         if home not in self._adder.mounter.plans:
