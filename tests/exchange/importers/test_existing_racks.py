@@ -6,7 +6,7 @@ from fabricdesigner.exchange.tables.rack_list import read_rack_list
 from fabricdesigner.model.edits import room
 from fabricdesigner.model.integrity import check_design
 from fabricdesigner.model.room import Box
-from tests.helpers import Bench, named
+from tests.helpers import Bench, cluster, named
 
 HEADERS = "Rack;Hall;X m;Y m;Height U;Limit kW;Occupied units"
 TWO_HALLS = [f"A{n};{hall};{0.6 * n:.1f};1;48;30;" for hall in ("E", "W") for n in (1, 2, 3)]
@@ -148,3 +148,24 @@ def test_guessed_sizes_limits_and_walls_are_said(read):
         "Drew the walls of DH1 1.2 m from its racks.",
     } <= set(notes)
     assert import_racks(design, read(*lines)).notes == ["The room does not change."]
+
+
+def test_a_listed_height_makes_an_imported_rack_the_sites_cabinet(read, catalog):
+    bench = Bench(catalog)
+    rack = bench.rack(model="42u-800")
+    bench.device(rack, "dgx-h100", 1)
+    name = bench.design.racks[rack].name
+    limited = import_racks(bench.design, read("Rack;Limit kW", f"{name};35")).design
+    assert not limited.racks[rack].existing
+    design, notes = import_racks(bench.design, read("Rack;Height U", f"{name};48"))[:2]
+    assert design.racks[rack].existing and design.rack_type(rack).height_u == 48
+    assert design.devices == bench.design.devices
+    assert f"Now the site's own cabinets, and so not on the bill: {name}." in notes
+    check_design(design)
+
+
+def test_a_generated_rack_keeps_its_height_and_a_note_says_so(read):
+    design = cluster("dgx-h100", 1, "qm9700")
+    after, notes = import_racks(design, read("Rack;Height U", "A01;42"))[:2]
+    assert after.racks == design.racks
+    assert "Could not change the height of A01, which is a new rack of this design." in notes

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.words import kilowatts, listed
 from fabricdesigner.catalog.racks import RackType
-from fabricdesigner.exchange.importers.listed_racks.additions import cabinet_model
+from fabricdesigner.exchange.importers.listed_racks.additions import cabinet_model, is_bare
 from fabricdesigner.exchange.importers.listed_racks.matching import KnownPlace
 from fabricdesigner.exchange.tables.rack_list import ListedRack, RackList
 from fabricdesigner.model.design import Design
@@ -40,6 +40,7 @@ class PlaceCorrector:
         self._renamed: dict[KnownPlace, str] = {}
         self._problems: list[str] = []
         self._overloaded: list[str] = []
+        self._adopted: list[str] = []  # racks that turn out to be the site's own cabinets
 
     def correct(self, place: KnownPlace, line: ListedRack) -> None:
         position, rack = place
@@ -88,10 +89,18 @@ class PlaceCorrector:
         if new.limit_w != rack.limit_w:
             supply_w = self._models[rack.model].supply_w or new.limit_w
             new = replace(new, limit_w=min(new.limit_w, supply_w))
-        if rack.existing:
-            new = self._cabinet(new, line)
+        model = self._models[rack.model]
+        states_cabinet = bool(line.height_u) and not (is_bare(line) or self._is_ours)
+        # A rack that was imported or drawn is only a guess at the cabinet that the site lists.
+        is_guessed = not (position or rack.slot or model.contents or self._design.revisions)
+        if rack.existing or (states_cabinet and is_guessed):
+            new = self._cabinet(replace(new, existing=True), line)
+            if not rack.existing:
+                self._adopted.append(rack.name)
         elif line.occupied or line.load_w:
             self.could_not(f"put old equipment in {rack.name}, which is a new rack of this design")
+        elif states_cabinet and line.height_u != model.height_u:
+            self.could_not(f"change the height of {rack.name}, which is a new rack of this design")
         power_w = rack_load(self._design, rack.id).power_w + new.present_w - rack.present_w
         if power_w > new.limit_w and (new.limit_w, new.present_w) != (rack.limit_w, rack.present_w):
             self._overloaded.append(f"{rack.name} ({kilowatts(power_w)} without optics)")
@@ -163,6 +172,9 @@ class PlaceCorrector:
             f"Changed {what}: {listed(names, _MOST_NAMED)}."
             for what, names in self._changed.items()
         ]
+        if self._adopted:
+            racks = listed(self._adopted, _MOST_NAMED)
+            notes.append(f"Now the site's own cabinets, and so not on the bill: {racks}.")
         if renamed := [f"{place.first.name} to {name}" for place, name in self._renamed.items()]:
             notes.append(f"Renamed {listed(renamed, _MOST_NAMED)}.")
         if self._overloaded:
