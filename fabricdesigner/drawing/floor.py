@@ -38,6 +38,8 @@ _DETOUR_MM = 3000  # a shorter tray, such as one round a column, also breaks at 
 _SMALL_PRINT_MM = 190
 _WIDEST_LEAF_MM = 1300  # a wider door has two leaves
 _ARC_STEPS = 12
+# These give a rack its colour only if it holds nothing with a lower number, or with none.
+_LESSER_ROLES = {"panel": 1, "pdu": 2, "cable-manager": 2, "other": 2}
 _POSITION_NAMES: dict[Ink, str] = {
     "position": "Free position",
     "position.compute": "For compute",
@@ -55,11 +57,7 @@ def rack_role(design: Design, rack: Rack) -> str | None:
     units: Counter[str] = Counter()
     for device in design.rack_devices[rack.id]:
         units[device.role] += design.catalog.devices[device.model].half_units
-    return max(
-        units,
-        key=lambda role: (role not in ("pdu", "cable-manager", "other"), units[role]),
-        default=None,
-    )
+    return max(units, key=lambda role: (-_LESSER_ROLES.get(role, 0), units[role]), default=None)
 
 
 def rack_plan(design: Design, rack: Rack, fill: Ink | None = None) -> list[Shape]:

@@ -35,9 +35,8 @@ def for_the_room(blueprint: Blueprint, design: Design) -> Blueprint:
 def check_unequipped(design: Design) -> None:
     """Raise if a design already holds a cluster."""
     if any(device.role in ("node", *TIERS) for device in design.devices.values()):
-        raise FabricError(
-            "this design already has nodes or switches; edit its blueprint to add more"
-        )
+        how = "edit its blueprint" if design.blueprint else "run Wire, then edit its blueprint,"
+        raise FabricError(f"this design already has nodes or switches; {how} to add more")
 
 
 def room_for_a_list(blueprint: Blueprint, catalog: Catalog) -> tuple[Design, tuple[int, int]]:

@@ -73,7 +73,7 @@ def with_pdus(
     unserved = [key for key in racks if not equip_rack(builder, design, key, choices, bool(model))]
     if unserved:
         names = listed([design.racks[key].name for key in unserved])
-        give_note(f"No PDUs that fit would serve {names}; the findings say what is lacking.")
+        give_note(f"More PDUs cannot meet every need of {names}; the findings say what is lacking.")
     equipped = builder.finish()
     return design if equipped.devices == design.devices else equipped
 

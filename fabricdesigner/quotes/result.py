@@ -4,7 +4,8 @@ from typing import Literal, NamedTuple, get_args
 
 from fabricdesigner.basics.words import counted, listed
 
-LineStatus = Literal["substituted", "missing", "short", "over", "extra", "rejected", "matched"]
+# Missing lines come late, because a quote for part of the bill has dozens of them.
+LineStatus = Literal["substituted", "short", "over", "missing", "extra", "rejected", "matched"]
 LINE_STATUSES: tuple[LineStatus, ...] = get_args(LineStatus)  # in the order in which they are shown
 DIFFERENCES = LINE_STATUSES[:5]
 

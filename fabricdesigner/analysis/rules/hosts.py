@@ -82,7 +82,8 @@ def _uncabled(
 
 def _wrong_rail(inputs: RuleInputs, row: int, rail: int, switch_id: int) -> Finding:
     switch = inputs.design.devices[switch_id]
-    serves = f"rail {listed([str(one) for one in switch.rails], 8)}"
+    serves = "rail" if len(switch.rails) == 1 else "rails"
+    serves += f" {listed([str(one) for one in switch.rails], 8)}"
     if switch.network != "compute":
         serves = f"the {switch.network} network"
     elif inputs.design.is_front_leaf(switch):

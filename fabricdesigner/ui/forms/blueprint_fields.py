@@ -144,7 +144,7 @@ def _equipment(catalog: Catalog, kind: DeviceKind, title: str) -> FormRows:
 def _floor(catalog: Catalog) -> FormRows:
     plan = FloorPlan()
     racks = model_choices(catalog.cabinets.values())
-    pdus = {"": "only with an out-of-band network", "none": "none"}
+    pdus = {"": "automatic", "none": "none"}
     pdus |= _models(catalog, "pdu")
     return [
         Field("floor.rack", "Rack", kind="one", choices={plan.rack: racks[plan.rack]} | racks),

@@ -1,9 +1,12 @@
 """Wire in the window: its banner, its diagram and its controls."""
 
 import pytest
+from msgspec.structs import replace
 
 from fabricdesigner.ui.features.wire.dialog import WireDialog
+from fabricdesigner.ui.widgets import prompts
 from tests.generator.wiring.test_propose import placed
+from tests.helpers import cluster
 from tests.ui.user import PATIENCE_MS
 
 
@@ -79,3 +82,18 @@ def test_a_large_design_is_tried_in_a_worker(user, qtbot):
     assert dialog.diagram.networks == []
     qtbot.waitUntil(lambda: bool(dialog.diagram.networks), timeout=PATIENCE_MS)
     assert dialog.diagram.accessibleDescription() == "Compute, 1:1: 24 leaves, 16 spines."
+
+
+def test_a_cabled_cluster_keeps_its_ratio_and_is_sent_from_place_to_wire(user, monkeypatch):
+    built = cluster("dgx-h100", 16, "qm9700", uplinks=16)
+    links = dict(list(built.links.items())[1:])
+    user.document.load(replace(built, blueprint=None, links=links))
+    user.solved()
+    said = []
+    monkeypatch.setattr(prompts, "show_error", lambda *words: said.append(words[-1]))
+    user.window.commands["place"].trigger()
+    assert "run Wire, then edit its blueprint" in said[0]
+    user.tool("wire")
+    dialog = user.dialog(WireDialog)
+    assert dialog.controls.ratio.currentData() == "2"
+    assert dialog.summary.text().startswith("Wire adds 1 link ")

@@ -2,6 +2,7 @@
 
 from fabricdesigner.ui.shell.command import Command
 from fabricdesigner.ui.shell.frame import Frame
+from fabricdesigner.ui.widgets import prompts
 
 
 def install(frame: Frame) -> None:
@@ -19,9 +20,12 @@ def install(frame: Frame) -> None:
             EditBlueprintDialog(window, document, frame.jobs, blueprint).open()
 
     def place() -> None:
+        from fabricdesigner.generator.place_into import check_unequipped
         from fabricdesigner.ui.features.blueprint.dialogs import PlaceDialog
 
-        PlaceDialog(window, document, frame.jobs).open()
+        with prompts.showing_errors(window, "Place into this room"):
+            check_unequipped(document.design)
+            PlaceDialog(window, document, frame.jobs).open()
 
     def cabling() -> None:
         from fabricdesigner.ui.features.blueprint.cabling_dialog import CablingDialog

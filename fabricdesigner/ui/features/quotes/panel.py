@@ -6,7 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
+from fabricdesigner.analysis.bill.terms import ANY_SUPPLIER
 from fabricdesigner.basics.words import listed
+from fabricdesigner.catalog.categories import CATEGORY_TITLES
 from fabricdesigner.model.design import Design, Ref
 from fabricdesigner.quotes import choices
 from fabricdesigner.quotes.check import check_quotes
@@ -120,7 +122,7 @@ class QuotesPanel(QWidget):
             scopes = scope_choices(analysis.bill)
             if self.scope.currentData() not in scopes:
                 self.scope.choose("")
-            self.scope.offer(_WHOLE_BILL | {word: f"Only {word}" for word in scopes})
+            self.scope.offer(_WHOLE_BILL | {word: _scope_label(word) for word in scopes})
             only = list(filter(None, [self.scope.currentData()]))
             given = design, analysis, document.catalog, self._quotes, only
             self._job = self._frame.jobs.run("Checking quotes", check_quotes, *given, quiet=True)
@@ -227,3 +229,13 @@ class QuotesPanel(QWidget):
             given = checks, design.name, design.pricing.currency, path
             job = self._frame.jobs.run("Saving the comparison", write_comparison, *given)
             job.done.connect(lambda _: self._document.told.emit(f"Wrote {path.name}"))
+
+
+def _scope_label(word: str) -> str:
+    """Name a supplier or a category of the bill, as a choice of the lines to look for."""
+    if word == ANY_SUPPLIER:
+        return "Only lines with no supplier"
+    title = next((title for key, title in CATEGORY_TITLES.items() if key == word), None)
+    if title is None:
+        return f"Only {word}"
+    return f"Only {title if title[1].isupper() else title.lower()}"

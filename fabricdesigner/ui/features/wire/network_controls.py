@@ -47,6 +47,7 @@ class NetworkControls(QWidget):
         self.switches: dict[str, Choice] = {}
         self.presets = {name: Choice(presets, 19) for name, presets in _PRESETS.items()}
         self.topology, self.ratio = Choice(_TOPOLOGIES), Choice(_RATIOS)
+        self.ratio.choose(_built_ratio(document))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(12)
@@ -98,3 +99,19 @@ class NetworkControls(QWidget):
                 choice.blockSignals(True)
                 choice.setCurrentIndex(-1 if is_wired else max(choice.currentIndex(), 0))
                 choice.blockSignals(False)
+
+
+def _built_ratio(document: Document) -> str:
+    """Return the ratio of a cluster that is all but cabled, as an imported one is; or else 1.
+
+    Wire then adds the few links that it lacks, and no more uplinks.
+    """
+    if document.figures is None or document.stale:
+        return "1"
+    design, analysis = document.figures
+    compute = analysis.networks.get("compute")
+    nics = sum(len(design.device_type(key).nics) for key in design.devices)
+    if not compute or compute.links["host_leaf"] < 0.9 * nics:
+        return "1"
+    built = compute.oversubscription.get("leaf") or 1
+    return next((one for one in _RATIOS if abs(built / float(one) - 1) < 0.1), "1")

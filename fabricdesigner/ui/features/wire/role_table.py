@@ -96,7 +96,7 @@ class RoleTable(RowTable[int]):
         plane = if_wired(lambda role: str(role.plane))
         return [
             TableColumn("Switch", 100, lambda switch: design.devices[switch].name),
-            TableColumn("Place", 110, where),
+            TableColumn("Place", 150, where),
             TableColumn("Model", 0, lambda switch: design.device_type(switch).name),
             TableColumn("Network", 116, network, write=field("network", str)),
             TableColumn("Tier", 90, lambda s: _TIERS[self.roles[s].role], write=field("role", str)),
