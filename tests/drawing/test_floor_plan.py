@@ -78,6 +78,13 @@ def test_a_cross_tray_runs_on_to_the_line_of_the_rows_tray(catalog, end_mm):
     assert (band.centre[0], band.y, band.y + band.height) == (0, 0, edge_mm)
 
 
+def test_a_tray_that_leaves_a_rows_end_is_one_unbroken_line(catalog):
+    design = add_rack(empty_design(catalog), catalog, next(iter(catalog.cabinets)), 0, 0, "north")
+    pieces = TrayPainter(FloorNames(design)).strip((-2000, 450), (2000, 450), 50, "tray")
+    grown = [Rect(one.x - 1, one.y - 1, one.width + 2, one.height + 2) for one in sorted(pieces)]
+    assert sorted(sum(overlap(a, b) for b in grown) - 1 for a in grown) == [1, 1, 2, 2, 2]
+
+
 @pytest.mark.parametrize("far", [(9000, 0), (5000, -4000), (300, 6000)])
 def test_no_duct_crosses_a_word(solved, far):
     design, analysis = site_design(solved, "start")

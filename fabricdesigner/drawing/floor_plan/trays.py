@@ -86,8 +86,14 @@ class TrayPainter:
             if row.overlaps(box):
                 middle = (row.top + row.bottom) // 2
                 first, last = max(box.left, row.left), min(box.right, row.right)
-                lane = Box(first, middle - half, last, middle + half)
-                rects.append(rect_of(lane.mirrored(swap))._replace(fill=ink))
+                pieces = [Box(first, middle - half, last, middle + half)]
+                # Where it goes on past the row's end, it steps from the lane to its true place.
+                step = Box(0, min(y, middle) - half, 0, max(y, middle) + half)
+                if y != middle and left < row.left:
+                    pieces.append(step._replace(left=row.left - 2 * half, right=row.left))
+                if y != middle and right > row.right:
+                    pieces.append(step._replace(left=row.right, right=row.right + 2 * half))
+                rects += (rect_of(one.mirrored(swap))._replace(fill=ink) for one in pieces)
         return rects
 
     def _crossed_rows(self, tray: Tray) -> list[tuple[Box, int]]:
