@@ -62,7 +62,7 @@ def is_quick_to_preview(blueprint: Blueprint, catalog: Catalog) -> bool:
         return False
     if nodes > _QUICK_SHORT_NODES and has_room(blueprint):
         try:
-            try_lay_out(blueprint, catalog)
+            try_lay_out(blueprint, catalog, is_trial=True)
         except FabricError as error:
             return not isinstance(error, NoRoom)
     return True

@@ -56,8 +56,12 @@ def place(
     per_rack: RackNodes,
     room: Design,
     packing: Packing,
+    is_trial: bool,
 ) -> Placement:
-    """Put every node, switch, server and PDU in a rack: the site's own first, and then new ones."""
+    """Put every node, switch, server and PDU in a rack: the site's own first, and then new ones.
+
+    A trial stops as soon as something is sure to find no place.
+    """
     apart = racking.request.blueprint.floor.keep_apart and packing < Packing.CRAMMED
     racking.keep_apart(sizes.values() if apart else ())
     tiers = racking.request.blueprint.cabling.structured if packing < Packing.CRAMMED else ()
@@ -67,6 +71,8 @@ def place(
     given = None
     if room.racks or room.positions:
         given, blocks, central = _fill_given(racking, blocks, central, room, packing)
+        if is_trial and (blocks or central) and not free_halls(room):
+            return Placement([], [], [], unmet=1)
     if len(blocks) == 1:
         blocks[0].switches.extend(central)
         central = []

@@ -51,9 +51,18 @@ def _pod_to_shrink(request: ClusterRequest) -> tuple[PodRequest, int]:
 
 def _laid_out(blueprint: Blueprint, catalog: Catalog) -> ClusterLayout | None:
     try:
-        return try_lay_out(blueprint, catalog)
+        return try_lay_out(blueprint, catalog, is_trial=True)
     except FabricError:
         return None
+
+
+def _refusal(blueprint: Blueprint, catalog: Catalog) -> FabricError | None:
+    """Return the error with which a blueprint is refused, or None if it can be laid out."""
+    try:
+        try_lay_out(blueprint, catalog, is_trial=True)
+    except FabricError as error:
+        return error
+    return None
 
 
 def _no_place_for_a_system(request: ClusterRequest, pod: PodRequest) -> str:
@@ -83,12 +92,17 @@ def _no_place_for_a_system(request: ClusterRequest, pod: PodRequest) -> str:
 def _what_is_short(blueprint: Blueprint, catalog: Catalog, homeless: int) -> str:
     """Name the limits without which the cluster would fit. If none would do, it is positions."""
     strong = _without_ratings(blueprint)
+    powered = _without_caps(strong)
+    ample = _without_rack_limits(powered)
+    no_place = f"{counted(homeless, 'more rack')} would be needed"
+    refusal = None if ample == blueprint else _refusal(ample, catalog)
+    if ample == blueprint or isinstance(refusal, NoRoom):
+        return f"positions: {no_place}"
     if strong != blueprint and (layout := _laid_out(strong, catalog)):
         load = max(floor_load_kg_m2(rack.model, rack.space.kg) for rack in layout.racks)
         ratings = {name: hall.floor_kg_m2 for name, hall in blueprint.hall.items()}
         weak = [f"{name} bears {kg:,}" for name, kg in ratings.items() if kg and kg < load]
         return f"floor rating: the heaviest rack puts {load:,.0f} kg/m² on it, and {listed(weak)}"
-    powered = _without_caps(strong)
     if powered != strong and (layout := _laid_out(powered, catalog)):
         power_w = sum(rack.power_w for rack in layout.racks)
         caps = {f"hall {name}": hall.kw for name, hall in blueprint.hall.items()}
@@ -97,10 +111,7 @@ def _what_is_short(blueprint: Blueprint, catalog: Catalog, homeless: int) -> str
         halls_w = sum(1000 * (hall.kw or 0) for hall in blueprint.hall.values())
         stranded = ", not all of which can be used where racks fit" * (halls_w >= power_w)
         return f"kW: the cluster can draw {kilowatts(power_w)}, and {listed(has)}{stranded}"
-    no_place = f"{counted(homeless, 'more rack')} would be needed"
-    if (ample := _without_rack_limits(powered)) != powered and _laid_out(ample, catalog):
-        return f"positions, or of kW at each one: {no_place}"
-    return f"positions: {no_place}"
+    return f"positions{'' if refusal else ', or of kW at each one'}: {no_place}"
 
 
 def _without_ratings(blueprint: Blueprint) -> Blueprint:
@@ -128,7 +139,7 @@ def _most_that_fit(blueprint: Blueprint, catalog: Catalog, pod: PodRequest) -> i
     def fitting_near(count: int, above: int) -> int:
         for one in range(count, max(count - _REFUSED_COUNTS, above), -1):
             try:
-                try_lay_out(blueprint.with_count(pod.name, one, None), catalog)
+                try_lay_out(blueprint.with_count(pod.name, one, None), catalog, is_trial=True)
             except NoRoom:
                 break
             except FabricError:
@@ -136,6 +147,9 @@ def _most_that_fit(blueprint: Blueprint, catalog: Catalog, pod: PodRequest) -> i
             return one
         return 0
 
+    smallest = blueprint.with_count(pod.name, 1, None)
+    if len(blueprint.pods) > 1 and isinstance(_refusal(smallest, catalog), NoRoom):
+        return 0  # the other pods fill the room
     fits, too_many = 0, pod.asked.grow_to or pod.asked.count
     while fits + 1 < too_many:
         count = (fits + too_many) // 2

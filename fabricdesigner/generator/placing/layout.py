@@ -78,10 +78,13 @@ def nodes_per_rack(racking: RackingRules) -> RackNodes:
     }
 
 
-def try_lay_out(blueprint: Blueprint, catalog: Catalog, to_save: bool = False) -> ClusterLayout:
+def try_lay_out(
+    blueprint: Blueprint, catalog: Catalog, to_save: bool = False, is_trial: bool = False
+) -> ClusterLayout:
     """Size the networks, fill the racks, and stand them in the room; or raise NoRoom.
 
     With `to_save`, a cluster that is too large for a file is refused as soon as that is certain.
+    With `is_trial`, NoRoom comes sooner, and its count of racks is too low.
     """
     request = resolve(blueprint, catalog)
     room = room_design(blueprint, catalog, request.position_mm)
@@ -98,8 +101,10 @@ def try_lay_out(blueprint: Blueprint, catalog: Catalog, to_save: bool = False) -
     settled = _with_manager_ports(request, sizes["compute"]) if "compute" in sizes else blueprint
     homeless = []
     for packing in Packing:
-        layout = ClusterLayout(request, settled, dict(sizes), room, [], racking)
-        placement = _place_with_oob(racking, layout, per_rack, packing)
+        # Without places of the site's own, tight packing fills racks just as tidy packing did.
+        if packing != Packing.TIGHT or room.racks or room.positions:
+            layout = ClusterLayout(request, settled, dict(sizes), room, [], racking)
+            placement = _place_with_oob(layout, per_rack, packing, is_trial)
         for size in layout.sizes.values():
             top = size.first.leaf if size.top_role == "leaf" else size.spine
             check_site_speed(catalog, size.network, size.plan, top)
@@ -145,15 +150,15 @@ def _check_fits_file(request: ClusterRequest, **counts: int) -> None:
 
 
 def _place_with_oob(
-    racking: RackingRules, layout: ClusterLayout, per_rack: RackNodes, packing: Packing
+    layout: ClusterLayout, per_rack: RackNodes, packing: Packing, is_trial: bool
 ) -> Placement:
     """Place the devices, and size the layout's out-of-band network to match.
 
     Out-of-band spines have management ports too, so this repeats until the two agree.
     """
-    sizes = layout.sizes
+    sizes, racking = layout.sizes, layout.racking
     while True:
-        placement = place(racking, sizes, per_rack, layout.room, packing)
+        placement = place(racking, sizes, per_rack, layout.room, packing, is_trial)
         if "oob" not in sizes or placement.oob_leaves <= sizes["oob"].first.leaves:
             return placement
         size_with = partial(size_oob, leaves=placement.oob_leaves)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from fabricdesigner import FabricError, analyze, generate, read_blueprint
 from fabricdesigner.generator.place_into import place_into
 from fabricdesigner.generator.placing.fit import RoomShortage
+from fabricdesigner.generator.placing.layout import NoRoom, try_lay_out
 from fabricdesigner.generator.update.apply import update
 from fabricdesigner.model.ports import link_network
 from fabricdesigner.model.room import empty_positions, hall_of
@@ -244,3 +245,12 @@ def test_no_position_among_the_nodes_stays_empty_unless_it_is_kept_for_growth(gr
     kept = [one.x_mm for one in empty_positions(design) if one.growth]
     assert min(idle) > max(*kept, *(rack.x_mm for rack in design.racks.values()))
     assert len(kept) == len(growth) and analyze(design).errors == []
+
+
+def test_a_trial_layout_gives_up_before_it_fills_racks_that_have_no_place(catalog):
+    def homeless(**how):
+        with pytest.raises(NoRoom) as refusal:
+            try_lay_out(asked("nodes.grow_to=", "nodes.count=160"), catalog, **how)
+        return refusal.value.homeless
+
+    assert homeless(is_trial=True) == 1 < homeless()
