@@ -6,9 +6,10 @@ from math import ceil
 from typing import NamedTuple
 
 from fabricdesigner.basics.table import Table, cell_text
+from fabricdesigner.documents.drawings.painting.lettering import SMALL_MM
 from fabricdesigner.documents.drawings.painting.surface import Surface
 from fabricdesigner.documents.drawings.sheet import BODY, Draw, footnotes, heading
-from fabricdesigner.documents.drawings.tables import largest_letters, table
+from fabricdesigner.documents.drawings.tables import largest_letters, least_width, table
 from fabricdesigner.drawing.shapes import Rect, Text
 
 _CAPTION_MM = 7
@@ -84,10 +85,18 @@ def enlarged(blocks: Sequence[FlowedTable], room: float) -> Sequence[FlowedTable
 def filling_sheet(blocks: Sequence[FlowedTable]) -> list[FlowedTable]:
     """Return the tables in the largest letters with which they fit on one sheet, if any do."""
     for pitch in _ROOMY_ROWS_MM:
-        larger = [one._replace(pitch=pitch, size=largest_letters(pitch)) for one in blocks]
+        larger = [one._replace(pitch=pitch) for one in blocks]
         if tables_height(larger) <= BODY.height:
-            return larger
-    return [one._replace(size=largest_letters(one.pitch)) for one in blocks]
+            return [*map(_in_largest_letters, larger)]
+    return [*map(_in_largest_letters, blocks)]
+
+
+def _in_largest_letters(block: FlowedTable) -> FlowedTable:
+    """Give a table one size of letters, at which each of its parts fits its width."""
+    columns, rows = block.table.columns, [list(map(cell_text, row)) for row in block.table.rows]
+    gutters = least_width(columns, (), 0)
+    fitting = (table_width(block.across) - gutters) / (least_width(columns, rows, 1) - gutters)
+    return block._replace(size=max(min(fitting - 0.01, largest_letters(block.pitch)), SMALL_MM))
 
 
 def table_width(across: int) -> float:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from fabricdesigner.analysis.pod_table import has_pods, hop_range, pods_table
 from fabricdesigner.basics.table import Column, Table, cell_text, figures, with_columns
 from fabricdesigner.basics.words import counted, kilowatts, number, ratio
-from fabricdesigner.documents.drawings.flow import FlowedTable, flow
+from fabricdesigner.documents.drawings.flow import FlowedTable, filling_sheet, flow
 from fabricdesigner.documents.drawings.painting.lettering import SMALL_MM, text_width
 from fabricdesigner.documents.drawings.painting.surface import Surface, Viewport, legible
 from fabricdesigner.documents.drawings.sheet import BODY, DrawingSheet, footnotes, heading, series
@@ -42,6 +42,8 @@ def front_sheets(handover: Handover, others: Sequence[DrawingSheet]) -> list[Dra
         contents.append((name, sheets[0].number, f"{len(sheets):,}"))
     note = "A sheet keeps its number in every revision. Its further pages end in .2, .3 and so on."
     index = FlowedTable(Table("", _INDEX, rows), 3, links=[row[0] for row in rows])
+    if not handover.racks_by_name:
+        (index,) = filling_sheet([index])
     section, draw = SECTIONS["cover"], partial(_cover, handover=handover, contents=contents)
     cover = DrawingSheet("G-1", section, "Cover", None, draw)
     return [cover, *series("G-2", section, "Index", flow("Index", "", [index], [note]))]

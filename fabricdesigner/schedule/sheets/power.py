@@ -36,7 +36,7 @@ def _cord_notes(model: DeviceType, pdu: PowerSource | None) -> str:
         ["NO OUTLET"] if pdu is None else ["any such outlet of the site's"] * (pdu.kind == "site")
     )
     if model.built_in and model.supply_w:
-        notes.append("the rack needs this many shelves")
+        notes.append("Needs counts the whole rack's shelves")
     elif supplies_of(model) and not model.supplies:
         notes.append("supplies assumed")
     elif model.supplies and not model.supplies.verified:

@@ -161,3 +161,12 @@ def test_a_full_racks_outlets_are_on_its_further_page(solved):
     first, second = pages(design, rack, analysis)
     assert "Supply → outlet" not in first
     assert all(f"{x.supply} → {x.outlet}" in " ".join(second) for x in analysis.power[rack].cords)
+
+
+@pytest.mark.parametrize(("x_mm", "gaps"), [(800, 0), (1600, 2)])
+def test_a_rows_elevation_shows_a_gap_between_racks_on_both_faces(catalog, x_mm, gaps):
+    design = add_rack(empty_design(catalog), catalog, "48u-800", 0, 0)
+    design = add_rack(design, catalog, "48u-800", x_mm, 0)
+    handover = Handover(design, analyze(design), ExportOptions(sections=("rows",)))
+    texts = [one.text for _, one in sheet_picture(handover, sheets_of(handover), 0).texts]
+    assert texts.count("gap in the row") == gaps

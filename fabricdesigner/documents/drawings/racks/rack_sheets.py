@@ -146,7 +146,7 @@ class _RackSheets:
             pen.paint([*shapes, *self._totals(rack)])
         else:
             spare, roof = self._in_spare_room(rack, len(devices) + 1 + sum(map(_lines, tables)))
-            pen.paint([*shapes, *spare])
+            pen.paint([*shapes, *spare, *self._overleaf_note(rack)])
             with pen.for_information():
                 pen.paint(self._totals(rack))
             with pen.for_information(clouded=False) if self.is_dressed else pen.outside_digest():
@@ -216,7 +216,7 @@ class _RackSheets:
         ]
 
     def _dressing_notes(self, rack: Rack) -> list[Shape]:
-        """Explain the gauges, give the excess to coil, and point to the further page."""
+        """Explain the gauges, and give the excess to coil."""
         cabling, shapes = self._design.cabling, list[Shape]()
         if rack.id in self._risers:
             width_mm, depth_mm = self._design.rack_type(rack.id).riser_mm
@@ -230,10 +230,14 @@ class _RackSheets:
         if coiled_mm := self._analysis.coiled_mm.get(rack.id):
             words = f"Excess to coil: {number(coiled_mm / 1000, 0 if coiled_mm >= 10_000 else 1)} m"
             shapes.append(Text(_TOTALS.x + 51, _TOTALS.y + 1.5, words, 2.7, "text"))
-        if titles := self._overleaf[rack.id]:
-            words = f"Its {listed(titles)} are on the next page."
-            shapes.append(Text(_LEFT + _WIDTH, 213.4, words, 2.7, "text", "end", bold=True))
         return shapes
+
+    def _overleaf_note(self, rack: Rack) -> list[Shape]:
+        """Point to the further page. A change pack replaces both if a table moves between them."""
+        if not (titles := self._overleaf[rack.id]):
+            return []
+        words = f"Its {listed(titles)} are on the next page."
+        return [Text(_LEFT + _WIDTH, 213.4, words, 2.7, "text", "end", bold=True)]
 
     def _in_spare_room(self, rack: Rack, lines: int) -> tuple[list[Shape], list[Shape]]:
         """Return what fits under the tables: the table of cords, and the view from above.

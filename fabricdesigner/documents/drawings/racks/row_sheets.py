@@ -3,6 +3,7 @@
 import re
 import zlib
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from fabricdesigner.basics.words import natural
@@ -33,6 +34,7 @@ _LONG_NAME_MM = 34  # in a tenth of the sheet, a longer name would be too small 
 _BANDS: tuple[tuple[Face, float], ...] = (("front", 132), ("rear", 253.5))  # with the floor's y
 _BAND_MM = 115.5
 _NUMBERS_MM, _STRIP_MM = 5, 0.7
+_LEAST_GAP_MM, _GAP_MM = 300, 5  # between two racks: on the floor, and as it is drawn
 _LEAST_NAMED_MM = 2.2
 
 
@@ -81,7 +83,7 @@ def row_sheets(handover: Handover) -> list[DrawingSheet]:
         racks = _along(zone.racks)
         most = _MOST_RACKS if handover.racks_by_name else _racks_per_sheet(handover.design, racks)
         draws = [
-            partial(_draw, design=handover.design, racks=racks[first : first + most])
+            partial(_draw, handover=handover, racks=racks[first : first + most])
             for first in range(0, len(racks), most)
         ]
         title = f"Elevation of {zone.name}"
@@ -107,17 +109,31 @@ def _left_to_right(racks: list[Rack]) -> list[Rack]:
     return sorted(racks, key=lambda rack: -(east * rack.x_mm + south * rack.y_mm))
 
 
-def _draw(pen: Surface, design: Design, racks: list[Rack]) -> None:
-    racks = _left_to_right(racks)
+def _stand_apart(design: Design, one: Rack, other: Rack) -> bool:
+    between = max(abs(one.x_mm - other.x_mm), abs(one.y_mm - other.y_mm))
+    widths = (design.rack_type(rack.id).width_mm for rack in (one, other))
+    return between - sum(widths) / 2 >= _LEAST_GAP_MM
+
+
+def _draw(pen: Surface, handover: Handover, racks: list[Rack]) -> None:
+    design, racks = handover.design, _left_to_right(racks)
+    # In a scope, a rack that is not drawn may stand between two that are.
+    shows_gaps = handover.whole and not handover.racks_by_name
+    gaps = [shows_gaps and _stand_apart(design, *pair) for pair in pairwise(racks)]
+    room = BODY.width - 6 - _GAP_MM * sum(gaps)
     pitch = _BAND_MM / max(42, *(design.rack_type(rack.id).height_u for rack in racks))
-    wide = min((BODY.width - 6) / len(racks), 56)
-    left = BODY.x + 6 + (BODY.width - 6 - wide * len(racks)) / 2
+    wide = min(room / len(racks), 56)
+    left = BODY.x + 6 + (room - wide * len(racks)) / 2
     for face, floor in _BANDS:
         y = floor - _BAND_MM / 2
         pen.paint([Text(left - 4, y, face.upper(), 4, "text", "middle", bold=True, turned=True)])
-        for nth, rack in enumerate(racks if face == "front" else racks[::-1]):
+        step, start = 1 if face == "front" else -1, left
+        for nth, rack in enumerate(racks[::step]):
+            if nth and gaps[::step][nth - 1]:
+                x, start = start + nth * wide + (_GAP_MM - 1) / 2, start + _GAP_MM
+                pen.paint([Text(x, y, "gap in the row", 2.7, "text", "middle", turned=True)])
             high = design.rack_type(rack.id).height_u * pitch
-            box = Rect(left + nth * wide, floor - high, wide - 1, high)
+            box = Rect(start + nth * wide, floor - high, wide - 1, high)
             pen.paint(_rack(design, rack, face, box, pitch))
             pen.link(box, sheet.rack_number(rack.id))
     roles = {device.role for rack in racks for device in design.rack_devices[rack.id]}

@@ -168,8 +168,10 @@ class _AisleSection:
             high = low + held.height_u * UNIT_MM
             side = self._box(start, end, low, high, device_ink(device), "outline")
             shapes.append(side)
-            if side.height > 3 and text_width(held.name, SMALL_MM) < side.width - 8:
-                shapes.append(Text(*side.centre, held.name, SMALL_MM, "text", "middle"))
+            names = (held.name, held.name.partition(",")[0])
+            fitting = [one for one in names if text_width(one, SMALL_MM) < side.width - 8]
+            if side.height > 3 and fitting:
+                shapes.append(Text(*side.centre, fitting[0], SMALL_MM, "text", "middle"))
             lowest = min(lowest, (low + high) / 2) if held.cages else lowest
         for face, edge, inwards in faces:
             x, y = self._at(edge, model.height_mm)

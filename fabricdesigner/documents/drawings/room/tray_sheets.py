@@ -58,7 +58,7 @@ def tray_sheets(handover: Handover) -> list[DrawingSheet]:
         title = area.title(SECTIONS["trays"])
         about = f"{unit_note(feet)} {area.datum_note} Places are of a tray's centre line."
         notes = [
-            "A tag gives a tray's name, its width × depth and its height above the floor.",
+            "A tag gives a tray's name and, where there is room, its width × depth and its height.",
             "A cable's Route goes from end A: each tray, the compass direction, and how far."
             if design.cabling.from_riser
             else "A cable's Route goes from end A: each compass direction, and how far.",

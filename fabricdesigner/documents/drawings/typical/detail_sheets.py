@@ -6,7 +6,14 @@ from math import cos, pi, sin
 
 from fabricdesigner.basics.table import Column, figures
 from fabricdesigner.basics.words import listed, number
-from fabricdesigner.catalog.parts import CONNECTOR_NAMES, MEDIUM_NAMES, CableFamily, Fibre, Module
+from fabricdesigner.catalog.parts import (
+    CONNECTOR_NAMES,
+    MEDIUM_NAMES,
+    CableFamily,
+    Fibre,
+    Module,
+    TrunkFamily,
+)
 from fabricdesigner.documents.drawings.drafting import NOTE_MM, arrow, paragraphs, rounded, tag
 from fabricdesigner.documents.drawings.painting.lettering import SMALL_MM
 from fabricdesigner.documents.drawings.painting.surface import Surface
@@ -128,13 +135,14 @@ def _twin(design: Design, twins: list[Module], is_split: bool) -> list[Shape]:
     return shapes + paragraphs(4, 75, DETAIL_WIDTH_MM, notes)
 
 
+def _kind(family: CableFamily) -> str:
+    return MEDIUM_NAMES[family.medium] + " trunk" * isinstance(family, TrunkFamily)
+
+
 def _bend(design: Design, families: list[CableFamily]) -> list[Shape]:
     """Draw a plug and its cable's bend from the side, beside each kind of cable's radius."""
     kinds = sorted(
-        {
-            (MEDIUM_NAMES[one.medium], one.diameter_mm, one.bend_radius_mm, bool(one.bend_mm))
-            for one in families
-        }
+        {(_kind(one), one.diameter_mm, one.bend_radius_mm, bool(one.bend_mm)) for one in families}
     )
     rows = [
         (medium, "catalog" if is_stated else "rule of thumb", number(diameter, 1), number(radius))

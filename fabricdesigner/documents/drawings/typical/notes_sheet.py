@@ -18,7 +18,7 @@ from fabricdesigner.model.design import Design
 
 _TITLE = "General notes and legend"
 _COLUMN_MM, _GAP_MM, _INDENT_MM = 118, 8, 9
-_TEXT_MM = 3.8  # 7.6 pt on A4
+_TEXT_MM = (3.8, 3.6, 3.4)  # from 7.6 pt on A4; a smaller one is taken if it saves a page
 _LEGEND = Rect(BODY.x + 2 * (_COLUMN_MM + _GAP_MM), BODY.y, 140, BODY.height)
 _SWATCH = Rect(0, -1.7, 10, 3.4, None, "outline")
 _PITCH_MM = 6.2
@@ -38,7 +38,9 @@ _Symbol = tuple[list[Shape], str]  # drawn around the line y = 0, with its meani
 
 
 def notes_sheets(handover: Handover) -> list[DrawingSheet]:
-    columns = _columns(general_notes(handover))
+    notes = general_notes(handover)
+    layouts = [_columns(notes, size) for size in _TEXT_MM]
+    columns = min(layouts, key=lambda columns: (len(columns) + 1) // 2)
     pages = [
         [
             shape
@@ -60,7 +62,7 @@ def _caption(x: float, y: float, width: float, title: str) -> list[Shape]:
     return [Text(x, y + 2.6, title, 4, "text", bold=True), rule]
 
 
-def _columns(groups: list[NoteGroup]) -> list[list[Shape]]:
+def _columns(groups: list[NoteGroup], size: float) -> list[list[Shape]]:
     """Write the notes, numbered by group, and start a new column where a note does not fit."""
     columns: list[list[Shape]] = [[]]
     top = BODY.y
@@ -69,10 +71,8 @@ def _columns(groups: list[NoteGroup]) -> list[list[Shape]]:
             # The heading is part of a group's first note, so that it never ends a column.
             shapes = _caption(0, 0, _COLUMN_MM, f"{chapter}  {title}") if nth == 1 else []
             y = 6.0 if shapes else 0.0
-            shapes.append(
-                Text(0, y + 1 + _TEXT_MM * 0.7, f"{chapter}.{nth}", _TEXT_MM, "text.soft")
-            )
-            lines, y = paragraph(_INDENT_MM, y + 1, _COLUMN_MM - _INDENT_MM, words, _TEXT_MM)
+            shapes.append(Text(0, y + 1 + size * 0.7, f"{chapter}.{nth}", size, "text.soft"))
+            lines, y = paragraph(_INDENT_MM, y + 1, _COLUMN_MM - _INDENT_MM, words, size)
             if columns[-1] and top + y > BODY.y + BODY.height:
                 columns.append([])
                 top = BODY.y
