@@ -5,6 +5,7 @@ ones of previews, the DXF and sheets that 0.1.0 issued; `floor_plan` has the ful
 """
 
 from collections import Counter
+from collections.abc import Mapping
 from math import ceil, cos, floor, pi, sin
 
 from fabricdesigner.basics.words import kilowatts, metres
@@ -52,12 +53,12 @@ _POSITION_NAMES: dict[Ink, str] = {
 }
 
 
-def rack_role(design: Design, rack: Rack) -> str | None:
+def rack_role(design: Design, rack: Rack, lesser: Mapping[str, int] = _LESSER_ROLES) -> str | None:
     """Return the role that fills most of a rack, or None if the rack is empty."""
     units: Counter[str] = Counter()
     for device in design.rack_devices[rack.id]:
         units[device.role] += design.catalog.devices[device.model].half_units
-    return max(units, key=lambda role: (-_LESSER_ROLES.get(role, 0), units[role]), default=None)
+    return max(units, key=lambda role: (-lesser.get(role, 0), units[role]), default=None)
 
 
 def rack_plan(design: Design, rack: Rack, fill: Ink | None = None) -> list[Shape]:

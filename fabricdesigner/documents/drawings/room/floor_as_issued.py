@@ -11,12 +11,18 @@ from fabricdesigner.drawing.inks import role_ink
 from fabricdesigner.drawing.shapes import Ink, Rect, Shape, Text
 from fabricdesigner.model.objects.equipment import Rack
 
+_LESSER_ROLES = {"pdu": 1, "cable-manager": 1, "other": 1}  # panels could give a rack its colour
+
 
 class FloorDrawingAsIssued(FloorDrawing):
     """Draws the floor of a design that is still as release 0.1.0 issued it."""
 
     def _body(self, rack: Rack) -> list[Shape]:
-        return floor.rack_plan(self._design, rack)
+        role = None if floor.is_plain_cabinet(rack) else self._role(rack)
+        return floor.rack_plan(self._design, rack, role_ink(role) if role else None)
+
+    def _role(self, rack: Rack) -> str | None:
+        return floor.rack_role(self._design, rack, _LESSER_ROLES)
 
     def _name(self, names: FloorNames) -> None:
         self._names, self._trays = names, floor.tray_plan(self._design)
@@ -42,7 +48,7 @@ class FloorDrawingAsIssued(FloorDrawing):
     def _rack_key(self) -> list[tuple[Ink, str]]:
         design = self._design
         coloured = [rack for rack in design.racks.values() if not floor.is_plain_cabinet(rack)]
-        roles = {floor.rack_role(design, rack) for rack in coloured}
+        roles = set(map(self._role, coloured))
         entries = [
             (role_ink(role), name if role == "cdu" else f"{name} rack")
             for role, name in ROLE_NAMES.items()
