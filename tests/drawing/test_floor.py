@@ -3,6 +3,7 @@ import pytest
 from fabricdesigner.drawing.floor import (
     floor_bounds,
     rack_plan,
+    rack_role,
     room_key,
     room_plan,
     tray_plan,
@@ -14,6 +15,7 @@ from fabricdesigner.model.edits.racks import add_rack
 from fabricdesigner.model.edits.room import add_hall, add_obstacle
 from fabricdesigner.model.objects.floor import Position
 from fabricdesigner.model.room import Box
+from tests.helpers import Bench
 
 
 def floor(catalog, *racks, model="48u-800"):
@@ -111,3 +113,13 @@ def test_a_door_is_hinged_on_the_halls_wall(catalog, box, hinges):
     design = add_obstacle(add_hall(empty_design(catalog), Box(0, 0, 9000, 9000)), "door", box)
     lines = [one for one in room_plan(design) if isinstance(one, Line)]
     assert [one.points[0] for one in lines if one.stroke == "door.line" and one.width] == hinges
+
+
+def test_a_rack_takes_its_colour_from_panels_only_if_it_has_no_switch(catalog):
+    bench = Bench(catalog)
+    rack = bench.rack()
+    for unit in (1, 3):
+        bench.device(rack, "mpo-panel", unit)
+    assert rack_role(bench.design, bench.design.racks[rack]) == "panel"
+    bench.device(rack, "qm9700", 10, "leaf")
+    assert rack_role(bench.design, bench.design.racks[rack]) == "leaf"

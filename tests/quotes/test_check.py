@@ -215,3 +215,8 @@ def test_an_equivalent_is_in_the_documents_and_replaces_no_cable(pod, catalog, t
         headers, *cells = book[sheet].values
         rows = [dict(zip(headers, row, strict=False)) for row in cells if part in row]
         assert rows and all(f"or its equivalent {name}" in row["Marks"] for row in rows)
+
+
+def test_a_short_line_stands_above_the_many_that_a_partial_quote_lacks(pod):
+    first, second = checked(*pod, {FINNED: 1}).lines[:2]
+    assert (first.part, first.status, second.status) == (FINNED, "short", "missing")

@@ -159,7 +159,7 @@ def test_a_listed_height_makes_an_imported_rack_the_sites_cabinet(read, catalog)
     assert not limited.racks[rack].existing
     design, notes = import_racks(bench.design, read("Rack;Height U", f"{name};48"))[:2]
     assert design.racks[rack].existing and design.rack_type(rack).height_u == 48
-    assert design.devices == bench.design.devices
+    assert design.devices == bench.design.devices and "width" in design.rack_type(rack).unverified
     assert f"Now the site's own cabinets, and so not on the bill: {name}." in notes
     check_design(design)
 

@@ -39,6 +39,8 @@ def test_unknown_lines_are_settled_and_the_prices_taken(pod, pick, tmp_path):
     counts = swapped(to_order(pod.solved()), MMA4Z00_NS="AC-800") | {"MUG-1": 3, "SVC-1": 1}
     add_quote(pod, pick, reseller(tmp_path, rows_of(counts, 70), {}))
     assert "1 missing, 3 extra" in checked_panel(pod).summary.text()
+    scope = checked_panel(pod).scope
+    assert scope.itemText(scope.findData("cable-manager")) == "Only cable managers"
     select(pod, "AC-800").map_line.trigger()
     dialog = pod.dialog()
     dialog.fields["Part"].choose("MMA4Z00-NS")

@@ -94,7 +94,7 @@ class PlaceCorrector:
         # A rack that was imported or drawn is only a guess at the cabinet that the site lists.
         is_guessed = not (position or rack.slot or model.contents or self._design.revisions)
         if rack.existing or (states_cabinet and is_guessed):
-            new = self._cabinet(replace(new, existing=True), line)
+            new = self._cabinet(replace(new, existing=True), line, not rack.existing)
             if not rack.existing:
                 self._adopted.append(rack.name)
         elif line.occupied or line.load_w:
@@ -106,13 +106,15 @@ class PlaceCorrector:
             self._overloaded.append(f"{rack.name} ({kilowatts(power_w)} without optics)")
         return new
 
-    def _cabinet(self, rack: Rack, line: ListedRack) -> Rack:
+    def _cabinet(self, rack: Rack, line: ListedRack, is_guessed: bool) -> Rack:
         """Give one of the site's cabinets its size and old equipment, if its devices allow it."""
         old = model = self._models[rack.model]
         if "load" in self._fields:
             rack = replace(rack, present_w=line.load_w)
         if "top_down" in self._fields:
             rack = replace(rack, top_down=line.top_down)
+        sizes = {"width": line.width_mm, "depth": line.depth_mm}
+        guessed = [size for size, stated in sizes.items() if is_guessed and not stated]
         line = line._replace(
             height_u=line.height_u or old.height_u,
             width_mm=line.width_mm or old.width_mm,
@@ -124,6 +126,7 @@ class PlaceCorrector:
             old.depth_mm,
         ):
             model = cabinet_model(line)
+            model = replace(model, unverified=(*model.unverified, *guessed))
         try:
             new = replace(rack, model=model.key)
             if "occupied" in self._fields:
