@@ -1,7 +1,7 @@
 """Which cables an edit changes."""
 
 from collections.abc import Collection, Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,7 +12,8 @@ from fabricdesigner.model.design import Design
 from fabricdesigner.model.objects.links import Link
 
 SolvedLinks = tuple[LinkColumns, list[Part]]
-LinkChangeKind = Literal["added", "removed", "replugged", "another part", "another length"]
+# The kinds are in order of importance.
+LinkChangeKind = Literal["replugged", "removed", "added", "another part", "another length"]
 
 
 class LinkChange(NamedTuple):
@@ -66,6 +67,21 @@ def link_changes(
                 found[key] = "replugged"
         found |= dict.fromkeys(old.links.keys() - new.links.keys(), "removed")
     return found
+
+
+def by_importance(found: dict[int, LinkChangeKind], was: Analysis, now: Analysis) -> list[int]:
+    """Return the changed links by kind of change, and then with the largest change of length first.
+
+    Lengths count in whole metres, so that the cables of one bundle stay in order of id.
+    """
+    ranks = {kind: rank for rank, kind in enumerate(get_args(LinkChangeKind))}
+    ids, kinds = column(found), column(ranks[kind] for kind in found.values())
+    longer_mm = np.zeros_like(ids)
+    for links, sign in ((was.links, -1), (now.links, 1)):
+        _, at, rows = np.intersect1d(ids, column(links.ids), True, True)
+        longer_mm[at] += sign * column(links.routed_mm)[rows]
+    longer_mm[kinds < ranks["another part"]] = 0
+    return list(ids[np.lexsort((ids, -(abs(longer_mm) // 1000), kinds))].tolist())
 
 
 def _differing(before: SolvedLinks, after: SolvedLinks) -> Iterable[tuple[int, ...]]:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout
 
 from fabricdesigner.analysis.bill.cost_change import cost_change
-from fabricdesigner.analysis.cabling.edit_effects import LinkChangeKind, link_changes
+from fabricdesigner.analysis.cabling.edit_effects import LinkChangeKind, by_importance, link_changes
 from fabricdesigner.model.ports import end_label
 from fabricdesigner.ui.panels.cables import CablesPanel, matching_links
 from fabricdesigner.ui.state.document import Document, Figures
@@ -104,7 +104,10 @@ class EditChangesPanel(CablesPanel):
         ]
 
     def reload_ids(self) -> list[int]:
-        return sorted(self._changes)
+        if not self._pair:
+            return []
+        was, now = self._pair
+        return by_importance(self._changes, was.analysis, now.analysis)
 
     def matching(self, ids: list[int], word: str) -> list[int]:
         hits = {key for figures in self._pair or () for key in matching_links(figures, word)}

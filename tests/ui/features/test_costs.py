@@ -1,6 +1,7 @@
 """What the window says that a change costs, and the prices that can be given in it."""
 
 import pytest
+from msgspec.structs import replace
 
 from fabricdesigner.ui.features.editing import forecast
 
@@ -25,6 +26,19 @@ def test_the_forecast_says_what_moving_a_switch_rack_adds_to_the_total(pod):
     expected = f"The bill rises by an estimated {rise:,.0f} USD"
     assert rise > 0 and expected in words.splitlines()
     pod.qtbot.waitUntil(lambda: pod.space.changes.cost.text().startswith(expected))
+
+
+def test_the_effect_of_edits_lists_the_largest_changes_first(pod):
+    pod.solved()
+    slight, *_, middling, large = sorted(links := pod.design.links)
+    more_mm = {slight: 70, middling: 12_000, large: 20_000}
+    routed_mm = {key: pod.solved().link(key).routed_mm for key in more_mm}
+    stated = {key: replace(links[key], length_mm=routed_mm[key] + more_mm[key]) for key in more_mm}
+    pod.document.commit("Lengths", replace(pod.design, links=links | stated))
+    pod.space.show_table("Effect of edits")
+    rows = pod.space.changes.table.rows
+    pod.qtbot.waitUntil(lambda: slight in rows.rows, timeout=60_000)
+    assert [key for key in rows.rows if key in more_mm] == [large, middling, slight]
 
 
 def test_a_large_designs_forecast_is_of_cables_and_modules(pod, monkeypatch):
