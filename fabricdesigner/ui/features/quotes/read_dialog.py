@@ -22,8 +22,8 @@ def money_text(amount: float | None) -> str:
 
 
 _COLUMNS: list[TableColumn[QuotedRow]] = [
-    TableColumn("Row", 90, lambda one: one.place),
-    TableColumn("Part", 320, lambda one: ", ".join(one.names)),
+    TableColumn("Row", 90, lambda one: one.place, is_name=True),
+    TableColumn("Part", 200, lambda one: ", ".join(one.names), is_name=True),
     TableColumn("Quantity", 80, lambda one: f"{one.quantity:,}", lambda one: one.quantity),
     TableColumn(
         "Net price", 100, lambda one: money_text(one.unit_price), lambda one: one.unit_price or 0
