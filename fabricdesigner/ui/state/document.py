@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from fabricdesigner.analysis.result import Analysis, Finding
 from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import listed
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.model.design import Design, Ref
 from fabricdesigner.model.edits.general import empty_design
@@ -68,6 +69,7 @@ class Document(QObject):
     solved = Signal()
     refused = Signal(str)  # why something was not done
     told = Signal(str)  # a message to show briefly
+    wrote = Signal(str, list)  # what to say, and the paths of the documents that were written
     command_requested = Signal(str)  # a panel wants the command with this key to run
     catalog_changed = Signal()
 
@@ -80,6 +82,11 @@ class Document(QObject):
         self._by_kind: dict[str, list[int]] = {}  # every command asks, and 50,000 may be selected
         self.figures: Figures | None = None
         self.failure = ""  # why the design as it stands could not be solved
+
+    def tell_written(self, *paths: Path) -> None:
+        """Say which documents were written, so that the status bar can offer to open them."""
+        self.wrote.emit(text := f"Wrote {listed([path.name for path in paths])}", list(paths))
+        self.told.emit(text)
 
     @property
     def design(self) -> Design:

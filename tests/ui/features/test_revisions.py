@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtGui import QDesktopServices
 
 from fabricdesigner import save
 from fabricdesigner.drawing.inks import tint_ink
@@ -8,6 +9,7 @@ from fabricdesigner.model.design import Ref
 from fabricdesigner.model.issued.digests import current_revision
 from fabricdesigner.ui.canvas.marks import markings
 from fabricdesigner.ui.canvas.schemes import striped
+from fabricdesigner.ui.features.export.exporter import Exporter
 from fabricdesigner.ui.features.revisions.changes_panel import ChangesPanel
 from fabricdesigner.ui.features.revisions.failure_dialog import FailureDialog
 from fabricdesigner.ui.features.revisions.issue_dialog import IssueDialog
@@ -56,7 +58,7 @@ def test_issuing_is_one_undo_step(user):
     assert not user.design.revisions and not user.design.holds
 
 
-def test_changes_follow_the_design_and_are_marked(user, pick, tmp_path):
+def test_changes_follow_the_design_and_are_marked(user, pick, tmp_path, monkeypatch):
     opened(user, issued(pod()))
     user.document.select([user.ref("gpu001")])
     command(user, "mark-pulled")
@@ -76,6 +78,12 @@ def test_changes_follow_the_design_and_are_marked(user, pick, tmp_path):
     pick(tmp_path)
     user.click(panel.pack)
     user.qtbot.waitUntil((tmp_path / "changed-sheets.pdf").exists, timeout=WAIT_MS)
+    status = user.window.findChild(Exporter)
+    user.qtbot.waitUntil(lambda: "changed-sheets.pdf" in status.text.text(), timeout=WAIT_MS)
+    shown = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: shown.append(url.toLocalFile()))
+    user.click(status.open_button)
+    assert shown == [tmp_path.as_posix()]
     panel.hide()
     assert not markings(user.document).highlights
 

@@ -34,11 +34,21 @@ class Exporter(ProgressStrip):
         self.open_button = self.add_link("Open", self._open)
         self._show("")
         self._document.loaded.connect(self._forget)
+        self._document.wrote.connect(self._follow)
 
     def _forget(self) -> None:
         """Stop naming the files of the design that was open before."""
         if not self.jobs.busy:
             self._show("")
+
+    def _follow(self, text: str, paths: list[Path]) -> None:
+        """Link to documents that another command wrote, unless an export shows its progress."""
+        if not self.jobs.busy:
+            self._link_to(text, paths)
+
+    def _link_to(self, text: str, paths: list[Path]) -> None:
+        self._written = paths[0] if len(paths) == 1 else paths[0].parent
+        self._show(text, written=True)
 
     def export_file(self, format: str, kind: str) -> None:
         """Ask for a file's name, and export one format to it."""
@@ -87,9 +97,8 @@ class Exporter(ProgressStrip):
 
     def _tell(self, written: ExportResult) -> None:
         paths = written.paths
-        self._written = paths[0] if len(paths) == 1 else paths[0].parent
         done = f"Exported {listed([path.name for path in paths])}"
-        self._show(done, written=True)
+        self._link_to(done, paths)
         errors = f", but the design has {counted(written.errors, 'error')}"
         self._document.told.emit(done + errors if written.errors else done)
         if written.notes:

@@ -228,7 +228,7 @@ class QuotesPanel(QWidget):
         if path := prompts.file_to_write(self, "Save the comparison", suggested, "Workbook"):
             given = checks, design.name, design.pricing.currency, path
             job = self._frame.jobs.run("Saving the comparison", write_comparison, *given)
-            job.done.connect(lambda _: self._document.told.emit(f"Wrote {path.name}"))
+            job.done.connect(lambda _: self._document.tell_written(path))
 
 
 def _scope_label(word: str) -> str:

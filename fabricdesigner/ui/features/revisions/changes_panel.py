@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QStackedWidget
 
-from fabricdesigner.basics.words import counted
 from fabricdesigner.model.issued.digests import current_revision
 from fabricdesigner.revisions.diff.result import (
     AddressChange,
@@ -240,7 +239,4 @@ class ChangesPanel(Panel):
         if path and (since := self._chosen()):
             arguments = self._document.design, *since, path, remembered_choices()
             job = self._frame.jobs.run("Writing the changes", jobs.write, *arguments)
-            job.done.connect(self._written)
-
-    def _written(self, paths: list[Path]) -> None:
-        self._document.told.emit(f"Wrote {counted(len(paths), 'file')} to {paths[0].parent}.")
+            job.done.connect(lambda paths: self._document.tell_written(*paths))

@@ -119,7 +119,7 @@ def write_completion_report(frame: Frame, suffix: str) -> None:
     if path := prompts.file_to_write(frame.window, "Completion report", suggested, kind):
         arguments = document.design, path, ExportOptions(paper=remembered_choices().paper)
         job = frame.jobs.run("Writing the report", write_completion, *arguments)
-        job.done.connect(lambda _: document.told.emit(f"Wrote {path.name}"))
+        job.done.connect(lambda _: document.tell_written(path))
 
 
 def choose_workbook(frame: Frame) -> None:

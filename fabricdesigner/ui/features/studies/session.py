@@ -52,5 +52,5 @@ class StudySession:
             key,
             options,
         )
-        job.done.connect(lambda _: document.told.emit(f"Wrote {path.name}"))
+        job.done.connect(lambda _: document.tell_written(path))
         return job

@@ -149,7 +149,7 @@ class FixesPanel(QWidget):
         if path and self.verdict:
             name = self._document.design.name
             job = self._frame.jobs.run("Saving the fixes", write_fixes, self.verdict, name, path)
-            job.done.connect(lambda _: self._document.told.emit(f"Wrote {path.name}"))
+            job.done.connect(lambda _: self._document.tell_written(path))
 
     def _save_for_opensm(self) -> None:
         title = "Save the node-name map and the root list"
@@ -158,6 +158,7 @@ class FixesPanel(QWidget):
         if folder and self.verdict and prompts.may_replace(self, paths):
             with prompts.showing_errors(self, title):
                 told = opensm_files.write_both(self._checked, self.verdict, folder)
+                self._document.wrote.emit(told[0].removesuffix("."), [folder])
                 self._document.told.emit(" ".join(told))
 
 
