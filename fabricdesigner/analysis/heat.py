@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from fabricdesigner.analysis.result import HallHeat, HeatLoad, RackTotals
-from fabricdesigner.basics.words import kilowatts, natural
+from fabricdesigner.basics.words import hall_named, kilowatts, natural
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.objects.floor import Hall
 from fabricdesigner.model.room import hall_of
@@ -31,7 +31,7 @@ def hall_heat(design: Design, totals: dict[int, RackTotals]) -> list[HallHeat]:
             heat = HallHeat(
                 hall=hall.id if hall else None,
                 name=hall.name if hall else "",
-                title=f"Hall {hall.name}" if hall else no_hall,
+                title=hall_named(hall.name, "Hall") if hall else no_hall,
                 load=load(racks),
                 rows={name: load(rows[name]) for name in names},
                 cdus=len(cdus_w),

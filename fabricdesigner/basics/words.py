@@ -28,6 +28,11 @@ def listed(items: Sequence[str], most: int = 4, joiner: str = "and") -> str:
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}"
 
 
+def hall_named(name: str, word: str = "hall") -> str:
+    """Name a hall in a sentence: 'hall DH2', but 'Hall 1' where the name says so itself."""
+    return name if "hall" in name.casefold().split() else f"{word} {name}"
+
+
 def number(value: float, places: int = 2) -> str:
     """Write a number with at most `places` decimals, and no trailing zeros."""
     if 0 < value < 1000 and value % 1 == 0:  # such as a U, which every row of a sheet has

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fabricdesigner.basics import limits
 from fabricdesigner.basics.errors import FabricError, at_place
-from fabricdesigner.basics.words import metres, suggestion
+from fabricdesigner.basics.words import hall_named, metres, suggestion
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.catalog.devices import UNIT_MM
 from fabricdesigner.catalog.racks import RackType
@@ -139,11 +139,11 @@ class _RoomBuilder:
         name = checked_name(name, key)
         for other in others:
             if other.name == name:
-                raise FabricError(f"has the name of hall {other.name}", key)
+                raise FabricError(f"has the name of {hall_named(other.name)}", key)
             if box_of(other).overlaps(box):
                 edge_m = other.right_mm / 1000
                 remedy = f"to stand beside it, {key}.x_m must be {edge_m:g} or more"
-                raise FabricError(f"overlaps hall {other.name}; {remedy}", key)
+                raise FabricError(f"overlaps {hall_named(other.name)}; {remedy}", key)
         for other_name in plan.duct_m:
             if other_name == name or other_name not in self._blueprint.hall:
                 hint = suggestion(other_name, self._blueprint.hall.keys() - {name})
@@ -263,7 +263,7 @@ def _on_the_floor(box: Box, key: str) -> Box:
 
 def _described(hall: Hall) -> str:
     width, depth = hall.right_mm - hall.left_mm, hall.bottom_mm - hall.top_mm
-    return f"hall {hall.name} ({metres(width)} by {metres(depth)})"
+    return f"{hall_named(hall.name)} ({metres(width)} by {metres(depth)})"
 
 
 def _uses(row: RowPlan, key: str) -> dict[int, RackUse]:

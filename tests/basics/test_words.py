@@ -1,4 +1,4 @@
-from fabricdesigner.basics.words import counted, listed, natural
+from fabricdesigner.basics.words import counted, hall_named, listed, natural
 
 
 def test_ports_sort_as_people_expect():
@@ -13,3 +13,8 @@ def test_counts_and_lists_read_as_english():
         "2 spine groups",
     ]
     assert [listed(list("abc")), listed(list("abcdef"), 2)] == ["a, b and c", "a, b and 4 more"]
+
+
+def test_a_hall_is_called_a_hall_only_once():
+    names = [hall_named(name) for name in ("DH2", "Hall 1", "Data hall B", "Marshall")]
+    assert names == ["hall DH2", "Hall 1", "Data hall B", "hall Marshall"]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fabricdesigner.analysis.result import Finding
 from fabricdesigner.analysis.rules.inputs import RuleInputs
 from fabricdesigner.analysis.rules.wording import in_hall, rack_refs, racks_text
-from fabricdesigner.basics.words import counted, kilowatts, listed, natural
+from fabricdesigner.basics.words import counted, hall_named, kilowatts, listed, natural
 from fabricdesigner.model.blueprint import NETWORK_NAMES, RackUse
 from fabricdesigner.model.design import Design, Ref
 from fabricdesigner.model.objects.equipment import TIERS, Device, Rack
@@ -183,7 +183,7 @@ def floor_load(inputs: RuleInputs) -> Iterator[Finding]:
                 rule="floor-load",
                 severity="warning",
                 message=f"Rack {worst.name} puts {inputs.racks[worst.id].kg_m2:,} kg/m² on the "
-                f"floor of hall {heat.name}, which bears {rating:,} kg/m²."
+                f"floor of {hall_named(heat.name)}, which bears {rating:,} kg/m²."
                 + _also_over(racks, worst),
                 remedy="Move equipment to other racks, or ask the site about spreading the load.",
                 refs=rack_refs(racks),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fabricdesigner.analysis.result import Finding
 from fabricdesigner.analysis.rules.inputs import RuleInputs
-from fabricdesigner.basics.words import counted, kilowatts, metres
+from fabricdesigner.basics.words import counted, hall_named, kilowatts, metres
 from fabricdesigner.model.design import Ref
 from fabricdesigner.model.objects.equipment import Rack
 from fabricdesigner.model.objects.floor import Position
@@ -70,10 +70,12 @@ def shared_power(inputs: RuleInputs) -> Iterator[Finding]:
     for cap in power_caps(inputs.design):
         power_w = sum(inputs.racks[key].power_w for key in cap.racks)
         if power_w > cap.limit_w:
+            kind, _, name = cap.what.partition(" ")
+            place = hall_named(name) if kind == "hall" else cap.what
             yield Finding(
-                rule=cap.what.partition(" ")[0] + "-power",
+                rule=f"{kind}-power",
                 severity="error",
-                message=f"The racks of {cap.what} draw {kilowatts(power_w)}, and its cap is "
+                message=f"The racks of {place} draw {kilowatts(power_w)}, and its cap is "
                 f"{kilowatts(cap.limit_w)}.",
                 remedy="Move equipment elsewhere, or raise the cap.",
                 refs=tuple(Ref("rack", key) for key in cap.racks),

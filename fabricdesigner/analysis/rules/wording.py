@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fabricdesigner.basics.words import listed, natural
+from fabricdesigner.basics.words import hall_named, listed, natural
 from fabricdesigner.model.aisles import RackLine
 from fabricdesigner.model.blueprint import NETWORK_NAMES
 from fabricdesigner.model.design import Ref
@@ -47,5 +47,7 @@ def _named(noun: str, names: set[str]) -> str:
 def in_hall(hall: Hall | None, statement: str) -> str:
     """Make a sentence of a statement, which starts with the hall if there is one."""
     return (
-        f"In hall {hall.name}, {statement}." if hall else f"{statement[0].upper()}{statement[1:]}."
+        f"In {hall_named(hall.name)}, {statement}."
+        if hall
+        else f"{statement[0].upper()}{statement[1:]}."
     )

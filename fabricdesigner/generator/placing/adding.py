@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import hall_named
 from fabricdesigner.catalog.catalog import Catalog, look_up
 from fabricdesigner.catalog.devices import DeviceType
 from fabricdesigner.catalog.racks import RackType
@@ -142,8 +143,8 @@ class EquipmentAdder:
             placed = like
         elif not (placed := self._elsewhere(like, need)):
             raise FabricError(
-                f"{f'hall {hall}' if hall else 'the room'} is short of positions: no free place is "
-                "left for another rack, with the racks standing as they are; add positions or a "
+                f"{hall_named(hall) if hall else 'the room'} is short of positions: no free place "
+                "is left for another rack, with the racks standing as they are; add positions or a "
                 "hall, or ask for fewer",
                 "nodes.count",
             )

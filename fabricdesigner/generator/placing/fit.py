@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import FabricError
-from fabricdesigner.basics.words import counted, kilowatts, listed, metres
+from fabricdesigner.basics.words import counted, hall_named, kilowatts, listed, metres
 from fabricdesigner.catalog.catalog import Catalog
 from fabricdesigner.generator.placing.layout import ClusterLayout, NoRoom, try_lay_out
 from fabricdesigner.generator.request import ClusterRequest, PodRequest, resolve
@@ -105,7 +105,7 @@ def _what_is_short(blueprint: Blueprint, catalog: Catalog, homeless: int) -> str
         return f"floor rating: the heaviest rack puts {load:,.0f} kg/m² on it, and {listed(weak)}"
     if powered != strong and (layout := _laid_out(powered, catalog)):
         power_w = sum(rack.power_w for rack in layout.racks)
-        caps = {f"hall {name}": hall.kw for name, hall in blueprint.hall.items()}
+        caps = {hall_named(name): hall.kw for name, hall in blueprint.hall.items()}
         caps |= {f"row {name}": kw for name, kw in blueprint.floor.row_kw.items()}
         has = [f"{what} has {kilowatts(round(kw * 1000))}" for what, kw in caps.items() if kw]
         halls_w = sum(1000 * (hall.kw or 0) for hall in blueprint.hall.values())

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.notes import give_note
-from fabricdesigner.basics.words import counted
+from fabricdesigner.basics.words import counted, hall_named
 from fabricdesigner.generator.placing.layout import ClusterLayout, nodes_per_rack
 from fabricdesigner.generator.placing.racking import RackingRules
 from fabricdesigner.generator.request import resolve
@@ -45,8 +45,9 @@ def note_racks_in_other_halls(design: Design) -> None:
         nodes = (one for one in design.devices.values() if one.role == "node" and one.pod == name)
         racks = {one.mount.rack for one in nodes if one.mount} if pod.hall else set()
         halls = (hall_of(design, design.racks[key]) for key in racks)
-        if outside := sum(not hall or hall.name != pod.hall for hall in halls):
+        outside = sum(not hall or hall.name != pod.hall for hall in halls)
+        if pod.hall and outside:
             give_note(
-                f"Pod {name} has {counted(outside, 'rack')} outside hall {pod.hall}. "
+                f"Pod {name} has {counted(outside, 'rack')} outside {hall_named(pod.hall)}. "
                 "An update moves no rack; move them in the window."
             )

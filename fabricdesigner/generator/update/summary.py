@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from fabricdesigner.basics.words import counted, listed
+from fabricdesigner.basics.words import counted, hall_named, listed
 from fabricdesigner.generator.update.equipment import changed_fields
 from fabricdesigner.model.blueprint import pod_name
 from fabricdesigner.model.design import Design, ObjectKind
@@ -125,7 +125,7 @@ def _shared_tier(before: Design, after: Design) -> str:
 
 def _room(before: Design, after: Design) -> Iterator[str]:
     halls = (hall for key, hall in after.halls.items() if before.halls.get(key, hall) != hall)
-    yield from (f"hall {hall.name}" for hall in halls)
+    yield from (hall_named(hall.name) for hall in halls)
     was, now = (
         {key: replace(one, growth=False) for key, one in design.positions.items() if one.given}
         for design in (before, after)

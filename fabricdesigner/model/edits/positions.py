@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fabricdesigner.basics import limits
 from fabricdesigner.basics.errors import FabricError
-from fabricdesigner.basics.words import natural
+from fabricdesigner.basics.words import hall_named, natural
 from fabricdesigner.model.blueprint import Facing, Names
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.edits.settling import position_of_racks, settled
@@ -202,7 +202,7 @@ def _check_place(design: Design, one: Position) -> None:
     halls = design.halls.values()
     if halls and not any(box_of(hall).holds(box) for hall in halls):
         hall = min(halls, key=lambda hall: box_of(hall).gap_to(box))
-        raise FabricError(f"{name} would be outside hall {hall.name}")
+        raise FabricError(f"{name} would be outside {hall_named(hall.name)}")
     if not one.given:
         things = [footprint(design, rack) for rack in design.racks.values()]
         if any(map(box.overlaps, things + [box_of(each) for each in design.obstacles.values()])):

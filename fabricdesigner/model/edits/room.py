@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import FabricError
+from fabricdesigner.basics.words import hall_named
 from fabricdesigner.model.blueprint import ObstacleKind
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.edits.settling import settled
@@ -48,7 +49,7 @@ def check_positions_stay(before: Design, after: Design, hall_id: int) -> None:
     for key, one in before.positions.items():
         inside = one.given and was.holds(footprint(before, one))
         if inside and not box_of(now).holds(footprint(after, after.positions[key])):
-            raise FabricError(f"{one.name} would be outside hall {now.name}")
+            raise FabricError(f"{one.name} would be outside {hall_named(now.name)}")
 
 
 def add_obstacle(design: Design, kind: ObstacleKind, box: Box) -> Design:
