@@ -4,7 +4,7 @@ import pytest
 
 from fabricdesigner import FabricError
 from fabricdesigner.basics import files
-from fabricdesigner.basics.files import read_text
+from fabricdesigner.basics.files import read_text, unreserved
 from fabricdesigner.basics.notes import FabricWarning
 
 WESTERN = ["Zürich", "São Paulo", "Salle n°2", "Hall “A” – east", "1200,00 €", "£12", "Þórshöfn"]
@@ -57,3 +57,9 @@ def test_a_full_temporary_folder_is_told_from_a_full_disk(tmp_path, monkeypatch,
     cause = "no space left" if same_disk else "the temporary folder .* is full"
     with pytest.raises(FabricError, match=cause), files.replacing([tmp_path / "a.xlsx"]):
         raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def test_only_the_names_of_windows_devices_are_changed():
+    names = ["CON", "nul.a", "Com1", "lpt²", "aux .b", "console", "com10", "a.con"]
+    expected = ["CON_", "nul_.a", "Com1_", "lpt²_", "aux_ .b", *names[-3:]]
+    assert list(map(unreserved, names)) == expected
