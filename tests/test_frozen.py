@@ -101,13 +101,17 @@ def test_each_field_is_digested_or_is_known_to_change_nothing_on_site():
     }
 
 
+# The first is worked out on opening, and a design's catalog leaves out the second.
+NEVER_SAVED = ("holds", "adapters")
+
+
 def fields(kind, path=""):
     """Every field of the format, by its path."""
     for inner in getattr(kind, "types", [kind]):
         for held in (getattr(inner, name, None) for name in ("item_type", "value_type")):
             yield from fields(held, path) if held else ()
         for field in getattr(inner, "fields", ()):
-            if field.name != "holds":  # worked out on opening
+            if field.name not in NEVER_SAVED:
                 yield path + field.name, inner.cls, field
                 yield from fields(field.type, f"{path}{field.name}.")
 
@@ -149,12 +153,14 @@ def defaults():
     }
 
 
-def test_what_a_file_leaves_out_means_what_it_meant():
-    frozen = json.loads((FROZEN / "format-1" / "defaults.json").read_bytes())
-    upgraded = {"blueprint": {"name": "any"}}
-    to_format_2(upgraded)
+@pytest.mark.parametrize("folder", sorted(one.name for one in FROZEN.iterdir()))
+def test_what_a_file_leaves_out_means_what_it_meant(folder):
+    frozen = json.loads((FROZEN / folder / "defaults.json").read_bytes())
     now = defaults()
-    now["blueprint.cabling"] |= upgraded["blueprint"]["cabling"]  # the upgrade writes these out
+    if folder == "format-1":
+        upgraded = {"blueprint": {"name": "any"}}
+        to_format_2(upgraded)
+        now["blueprint.cabling"] |= upgraded["blueprint"]["cabling"]  # the upgrade writes these
     assert frozen and holds(now, frozen)
 
 
