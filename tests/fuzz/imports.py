@@ -116,6 +116,8 @@ def _changed(text, data, notes):
     for start in range(1, min(len(data), 41) - 7, 8):
         at, which, how, raw = struct.unpack_from("<HHB3s", data, start)
         places = [nth for nth, word in enumerate(words) if how % 4 == 0 or word.isalnum()]
+        if not places:
+            break
         at, choices = places[at % len(places)], words if how < 40 else WORDS
         new = raw.decode("latin-1") if how > 235 else choices[which % len(choices)]
         notes.append((words[at][:20], new[:20]))
