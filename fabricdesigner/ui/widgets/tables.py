@@ -23,7 +23,7 @@ from fabricdesigner.ui.widgets.basic import tooltip, waiting
 from fabricdesigner.ui.widgets.tables_clipboard import copy_rows
 
 Row = TypeVar("Row")
-_CELL_MARGINS_PX = 12
+_CELL_MARGINS_PX = 13  # with one to spare, as a text's measured width may be rounded down
 _ONE_LINE_PX = 23
 _GROUP_TITLE_PX = 114
 TWO_LINES_PX = 36  # the height of a row that holds two lines of text
