@@ -116,37 +116,55 @@ def _fittings(model: DeviceType, side: Face, area: Rect) -> Iterator[tuple[Rect,
     elif model.kind == "pdu":
         bays = [(box, _supply) for box in _grid(area._replace(width=area.width - 40), 6, units)]
     elif model.kind == "switch":
-        # The front is all cages; the rear has a supply in each corner and fans between.
-        boxes = _grid(area, 1, max(units // 2, 1)) if side == "rear" else []
-        bays = []
-        for row in boxes:
-            left, middle, right = _split(row, 0.19, 0.81)
-            fans = _grid(middle, max(round(middle.width / (middle.height + 10)), 1), 1)
-            bays += [(left, _supply), *((fan, _fan) for fan in fans), (right, _supply)]
-        if model.supplies and boxes:
-            bays = [bay for bay in bays if bay[1] is not _supply] + _in_corners(model, area, 0.19)
+        bays = _switch_bays(model, area, units) if side == "rear" else []  # the front is all cages
     elif units >= 4:
-        upper = area._replace(height=area.height * 0.53)
-        lower = area._replace(y=area.y + area.height - 48, height=48)
-        columns = max(round(upper.width / (upper.height / 2)), 1)
-        if side == "front":
-            bays = [(box, _fan) for box in _grid(upper, columns, 2)]
-            bays += [(box, _drive) for box in _grid(lower, 4, 2)]
-        else:
-            bays = [(box, _vent) for box in _grid(upper, 2, 1)]
-            bays += [(box, _supply) for box in _along_the_foot(model, area, lower)]
-    elif side == "front":
-        across = 12 if model.kind == "storage" and units > 1 else 5
-        bays = [(box, _drive) for box in _grid(area, across, 1 if across > 5 else units)]
+        bays = _tall_server_bays(model, side, area)
     else:
-        row = area._replace(y=area.y + area.height - 34, height=34) if units > 1 else area
-        left, _, right = _split(row, 0.17, 0.83)
-        bays = [(left, _supply), (right, _supply)]
-        if model.supplies:
-            bays = _in_corners(model, area, 0.17)
+        bays = _small_server_bays(model, side, area, units)
     for box, draw in bays:
         if box.width > 12 and box.height > 12:
             yield box, [box._replace(fill="panel.part", stroke="panel.line"), *draw(box)]
+
+
+def _switch_bays(model: DeviceType, area: Rect, units: int) -> list[tuple[Rect, Sketcher]]:
+    """Lay out a switch's rear: supplies in the corners, and fans between them."""
+    corner = 0.19  # of the width
+    bays: list[tuple[Rect, Sketcher]] = []
+    for row in _grid(area, 1, max(units // 2, 1)):
+        left, middle, right = _split(row, corner, 1 - corner)
+        across = max(round(middle.width / (middle.height + 10)), 1)
+        fans: list[tuple[Rect, Sketcher]] = [(box, _fan) for box in _grid(middle, across, 1)]
+        bays += fans if model.supplies else [(left, _supply), *fans, (right, _supply)]
+    return bays + (_in_corners(model, area, corner) if model.supplies else [])
+
+
+def _tall_server_bays(model: DeviceType, side: Face, area: Rect) -> list[tuple[Rect, Sketcher]]:
+    """Lay out a server of 4U or more: fans over drives in front, and vents over supplies behind."""
+    foot_mm = 48
+    upper = area._replace(height=area.height * 0.53)
+    lower = area._replace(y=area.y + area.height - foot_mm, height=foot_mm)
+    bays: list[tuple[Rect, Sketcher]]
+    if side == "front":
+        columns = max(round(upper.width / (upper.height / 2)), 1)
+        bays = [(box, _fan) for box in _grid(upper, columns, 2)]
+        return bays + [(box, _drive) for box in _grid(lower, 4, 2)]
+    bays = [(box, _vent) for box in _grid(upper, 2, 1)]
+    return bays + [(box, _supply) for box in _along_the_foot(model, area, lower)]
+
+
+def _small_server_bays(
+    model: DeviceType, side: Face, area: Rect, units: int
+) -> list[tuple[Rect, Sketcher]]:
+    """Lay out a smaller server or array: drives in front, and supplies in the rear corners."""
+    if side == "front":
+        across, rows = (12, 1) if model.kind == "storage" and units > 1 else (5, units)
+        return [(box, _drive) for box in _grid(area, across, rows)]
+    corner, foot_mm = 0.17, 34
+    if model.supplies:
+        return _in_corners(model, area, corner)
+    row = area._replace(y=area.y + area.height - foot_mm, height=foot_mm) if units > 1 else area
+    left, _, right = _split(row, corner, 1 - corner)
+    return [(left, _supply), (right, _supply)]
 
 
 def _supply_count(model: DeviceType) -> int:

@@ -88,34 +88,48 @@ class Matching:
             self._guess_host_ports()
         taken, renamed = set(devices.values()), []
 
-        def is_free(device: SurveyedDevice, key: int) -> bool:
-            return key not in taken or (_is_one_port(device) and key in plan.switches)
-
         while waiting:
-            offers = []
-            for device, links in waiting.items():
-                votes: Counter[int] = Counter()
-                for link in links if device.named or device.is_switch is not False else ():
-                    if link.a in devices:
-                        peer = plan.peers.get(self._address(link.a, link.a_port, link.protocol))
-                        if peer and is_free(device, peer[0]) and self._could_be(device, peer[0]):
-                            votes[peer[0]] += 1
-                offers += [(count, device, key) for key, count in votes.most_common(2)]
+            # A device's second choice counts if a stronger offer takes its first.
+            offers = [
+                (count, device, key)
+                for device, links in waiting.items()
+                for key, count in self._votes(device, links, taken).most_common(2)
+            ]
+            if not offers:
+                break
             offers.sort(key=lambda offer: -offer[0])
+            # Weak offers wait for the next round, when more neighbours are known.
+            enough = offers[0][0] / 4
             for count, device, key in offers:
-                # Weak offers wait for the next round, when more neighbours are known.
-                if device in waiting and is_free(device, key) and 4 * count >= offers[0][0]:
+                if device in waiting and count >= enough and self._is_free(device, key, taken):
                     devices[device] = key
                     taken.add(key)
                     del waiting[device]
                     if device.named:
                         renamed.append(f"{device.name} as {plan.design.devices[key].name}")
-            if not offers:
-                break
         if renamed:
             how_many = counted(len(renamed), "device")
             self.notes.append(f"Matched {how_many} by neighbours, not by name: {listed(renamed)}.")
-        self._learnt.clear()
+        self._learnt.clear()  # the guessed ports have served their purpose
+
+    def _votes(
+        self, device: SurveyedDevice, links: list[SurveyedLink], taken: set[int]
+    ) -> Counter[int]:
+        """Count the planned devices that a device's matched neighbours expect in its place."""
+        votes: Counter[int] = Counter()
+        if device.is_switch is False and not device.named:
+            return votes  # an adapter with no host's name is judged later, link by link
+        for link in links:
+            if link.a in self.devices:
+                peer = self._plan.peers.get(self._address(link.a, link.a_port, link.protocol))
+                key = peer[0] if peer else None
+                if key and self._is_free(device, key, taken) and self._could_be(device, key):
+                    votes[key] += 1
+        return votes
+
+    def _is_free(self, device: SurveyedDevice, key: int, taken: set[int]) -> bool:
+        """Whether a planned device can still be this one. Many single ports may be one switch."""
+        return key not in taken or (_is_one_port(device) and key in self._plan.switches)
 
     def _could_be(self, device: SurveyedDevice, key: int) -> bool:
         is_site = self._plan.design.devices[key].role == "site"

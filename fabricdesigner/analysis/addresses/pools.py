@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from fabricdesigner.analysis.address_plan import AddressProblem, Prefix
-from fabricdesigner.analysis.addresses.numbering import bits_for
+from fabricdesigner.analysis.addresses.number_ranges import bits_for
 from fabricdesigner.model.settings import Addressing
 
 # NVIDIA's scheme for three tiers spans 10.0.0.0/8, and leaves its end to the other pools.

@@ -18,7 +18,7 @@ from fabricdesigner.analysis.addresses.cabled import (
     in_number_order,
     places_by_number,
 )
-from fabricdesigner.analysis.addresses.numbering import (
+from fabricdesigner.analysis.addresses.number_ranges import (
     UNSET,
     BlockNeed,
     assign,

@@ -18,7 +18,7 @@ from fabricdesigner.analysis.address_plan import (
     SubnetUse,
 )
 from fabricdesigner.analysis.addresses.cabled import MOST_LANES, EthernetLinks, places_by_number
-from fabricdesigner.analysis.addresses.numbering import (
+from fabricdesigner.analysis.addresses.number_ranges import (
     UNSET,
     BlockNeed,
     assign,

@@ -15,7 +15,7 @@ from fabricdesigner.analysis.address_plan import (
     SwitchNumbers,
 )
 from fabricdesigner.analysis.addresses.cabled import EthernetLinks, places_by_number
-from fabricdesigner.analysis.addresses.numbering import (
+from fabricdesigner.analysis.addresses.number_ranges import (
     POWERS_OF_TWO,
     UNSET,
     BlockNeed,

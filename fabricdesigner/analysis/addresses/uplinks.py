@@ -4,7 +4,7 @@ import numpy as np
 
 from fabricdesigner.analysis.address_plan import FABRIC, SITE
 from fabricdesigner.analysis.addresses.cabled import places_by_number
-from fabricdesigner.analysis.addresses.numbering import (
+from fabricdesigner.analysis.addresses.number_ranges import (
     POWERS_OF_TWO,
     UNSET,
     BlockNeed,
