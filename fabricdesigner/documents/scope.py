@@ -11,7 +11,7 @@ from fabricdesigner.analysis.bill.lines import rule_lines, spares_for, with_orig
 from fabricdesigner.analysis.result import Analysis, BillLine
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.basics.notes import give_note
-from fabricdesigner.basics.words import listed, suggestion
+from fabricdesigner.basics.words import hall_named, listed, suggestion
 from fabricdesigner.documents.options import Scope
 from fabricdesigner.model.blueprint import NETWORK_NAMES
 from fabricdesigner.model.design import Design, Ref
@@ -38,7 +38,8 @@ def scope_words(scope: Scope) -> str:
     words = [f"{NETWORK_NAMES.get(name, name)} network" for name in scope.networks]
     for noun, names in (("hall", scope.halls), ("row", scope.rows), ("rack", scope.racks)):
         if names:
-            words.append(f"{noun}{'s' * (len(names) > 1)} {listed(names, 6)}")
+            word, named = noun + "s" * (len(names) > 1), listed(names, 6)
+            words.append(hall_named(named, word) if noun == "hall" else f"{word} {named}")
     words += ["a selection"] * bool(scope.selection)
     return "; ".join(words + ["chosen cables"] * (scope.cables is not None))
 

@@ -6,7 +6,7 @@ import msgspec
 
 from fabricdesigner.basics import limits
 from fabricdesigner.basics.errors import FabricError, at_place
-from fabricdesigner.basics.words import metres, plural
+from fabricdesigner.basics.words import hall_named, metres, plural
 from fabricdesigner.catalog.catalog import TABLES
 from fabricdesigner.catalog.checks import check_entry
 from fabricdesigner.model.design import Design
@@ -107,7 +107,7 @@ def check_floor(design: Design) -> None:
             if area.left_mm >= area.right_mm or area.top_mm >= area.bottom_mm:
                 raise FabricError("needs a width and a depth", f"{kind} {area.id}")
     for one, other in overlapping([(box_of(hall), hall.name) for hall in design.halls.values()]):
-        raise FabricError(f"overlaps {other}", f"hall {one}")
+        raise FabricError(f"overlaps {hall_named(other)}", hall_named(one))
     # The sweep runs along x, so one long line of racks along y would compare every pair.
     # The floor is therefore cut into bands across y, and each band is swept alone.
     bands: dict[int, list[tuple[Box, str]]] = {}

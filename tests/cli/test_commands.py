@@ -93,7 +93,8 @@ def test_report_as_json(run):
 
 def test_report_as_text_shows_the_sizing_and_the_marks(run):
     _, out, _ = run("report", "superpod-h100-4su", "--set", "nodes.count=95")
-    assert "24 leaves x 32 uplinks need 12 spines; 16 keeps the bundles equal." in out
+    why = "16 are used, so that a leaf's uplinks divide evenly among them."
+    assert f"24 leaves x 32 uplinks need 12 spines; {why}" in out
     assert "confirm availability" in out and "unpriced" in out
 
 

@@ -45,7 +45,7 @@ def test_a_design_with_everything_in_it_comes_back_whole():
         (lambda raw: raw["links"][0]["z"].__setitem__(2, 7), "its lanes run past the end"),
         (lambda raw: raw["links"][0]["via"].append(raw["links"][0]["via"][0]), "one trunk twice"),
         (lambda raw: raw["links"][9].update(via=raw["links"][0]["via"]), "already passes position"),
-        (twin("halls", name="Other"), "hall Hall 1: overlaps Other"),
+        (twin("halls", name="Other"), "(?<!hall )Hall 1: overlaps hall Other"),
         (twin("trunks"), "the trunk number 1 is used twice"),
         (first("obstacles", right_mm=0), "needs a width and a depth"),
         (first("trunks", a_panel=999), "its panel, id 999, does not exist"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from fabricdesigner.basics.errors import FabricError, at_place
-from fabricdesigner.basics.words import counted, kilowatts, listed, metres
+from fabricdesigner.basics.words import counted, hall_named, kilowatts, listed, metres
 from fabricdesigner.exchange.importers.listed_racks import additions, matching
 from fabricdesigner.exchange.importers.listed_racks.additions import AISLE_MM, is_bare
 from fabricdesigner.exchange.importers.listed_racks.corrections import PlaceCorrector
@@ -204,7 +204,7 @@ class _Importer:
         room = self._room_around(things + (self._things_in(hall) if hall else []))
         if room is None or max(map(abs, room)) > FLOOR_REACH_MM:
             raise FabricError("the racks stand beyond the edge of the floor")
-        with at_place(f"hall {name}"):
+        with at_place(hall_named(name)):
             if hall is None:
                 self._design = add_hall(design, room, name)
                 self._notes.append(f"Drew the walls of {name} {metres(AISLE_MM)} from its racks.")

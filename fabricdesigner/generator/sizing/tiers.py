@@ -107,7 +107,9 @@ class TreeSizing:
         )
         if count > needed(uplinks):
             why = "was asked for" if self.plan.spines else "can stand the loss of one"
-            step += f"; {count} {why if count == least else 'keeps the bundles equal'}"
+            if count != least:
+                why = "are used, so that a leaf's uplinks divide evenly among them"
+            step += f"; {count} {why}"
         self.steps.append(step + ".")
         self.steps.append(f"Each leaf has {counted(uplinks // count, 'link')} to each spine.")
         return UpperTiers(uplinks, self.uplink, 1, self.leaves, count)

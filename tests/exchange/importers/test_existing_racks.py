@@ -136,6 +136,9 @@ def test_places_that_cannot_be_are_refused(site, read):
     drawn = room.add_hall(Bench().design, Box(0, 0, 5000, 5000), "H")
     with pytest.raises(FabricError, match="hall H: A2 would stand outside"):
         import_racks(drawn, read(HEADERS, "A1;H;1;1", "A2;H;7;1"))
+    drawn = room.add_hall(Bench().design, Box(0, 0, 5000, 5000), "Hall 1")
+    with pytest.raises(FabricError, match=r"(?<!hall )Hall 1: A2 would stand outside"):
+        import_racks(drawn, read(HEADERS, "A1;Hall 1;1;1", "A2;Hall 1;7;1"))
 
 
 def test_guessed_sizes_limits_and_walls_are_said(read):

@@ -234,7 +234,8 @@ def test_nvl72_on_two_planes_of_spectrum_x():
 
 def test_sizing_explains_itself(catalog):
     steps = outline(blueprint("dgx-h100", 95, "qm9700"), catalog).steps["compute"]
-    assert "24 leaves x 32 uplinks need 12 spines; 16 keeps the bundles equal." in steps
+    why = "16 are used, so that a leaf's uplinks divide evenly among them."
+    assert f"24 leaves x 32 uplinks need 12 spines; {why}" in steps
 
 
 def test_no_solver_names_a_model(catalog):
