@@ -25,7 +25,7 @@ _FILE_COMMANDS = {
     "open": ("&Open…", "Ctrl+O"),
     "quit": ("&Quit", "Ctrl+Q"),
 }
-_OPENING = {"new": "a new design", "empty": "an empty floor"}
+_OPENING = {"new": "a new design", "empty": "an empty floor", "import": "the import"}
 
 
 class EarlyInput(QObject):

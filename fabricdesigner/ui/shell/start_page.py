@@ -1,4 +1,4 @@
-"""The first thing a user sees: three ways to begin, and the templates."""
+"""The first thing a user sees: four ways to begin, and the templates."""
 
 import tomllib
 from collections.abc import Callable
@@ -20,11 +20,14 @@ from fabricdesigner.ui.widgets.icons import icon
 _COLUMNS = 3
 _MOST_RECENT = 5
 _CARD_WIDTH = 320
+_GAP = 12
 _WAYS = (  # the command, its icon, its title and what it is for
     ("new", "blueprint", "New design", "Give a few numbers, get a cabled cluster."),
     ("empty", "floor", "Empty floor", "Drag in racks, nodes and switches yourself."),
     ("open", "open", "Open", "A saved design, or a blueprint in TOML."),
+    ("import", "import", "Import", "An existing cluster's cable sheets or fabric dump."),
 )
+_WAY_WIDTH = (_COLUMNS * (_CARD_WIDTH + _GAP)) // len(_WAYS) - _GAP  # as wide as the templates
 
 
 class Card(QPushButton):
@@ -36,6 +39,7 @@ class Card(QPushButton):
         small: str = "",
         sign: QIcon | None = None,
         picture: QWidget | None = None,
+        width: int = _CARD_WIDTH,
     ) -> None:
         super().__init__(parent)
         self.setObjectName("card")
@@ -51,13 +55,13 @@ class Card(QPushButton):
         if sign:
             self._inside.insertWidget(0, _picture(sign, 36))
         self.setLayout(self._inside)
-        self.setFixedWidth(_CARD_WIDTH)
+        self.setFixedWidth(width)
         policy = self.sizePolicy()
         policy.setVerticalPolicy(policy.Policy.Minimum)
         self.setSizePolicy(policy)
 
     def sizeHint(self) -> QSize:
-        return QSize(_CARD_WIDTH, self._inside.totalHeightForWidth(_CARD_WIDTH))
+        return QSize(self.minimumWidth(), self._inside.totalHeightForWidth(self.minimumWidth()))
 
 
 class StartPage(QScrollArea):
@@ -70,11 +74,12 @@ class StartPage(QScrollArea):
         page = QWidget()
         self.setWidget(page)
         self.cards: dict[str, Card] = {}
-        ways, templates = row(gap=12), QGridLayout()
+        ways, templates = row(gap=_GAP), QGridLayout()
         for key, sign, title, text in _WAYS:
-            card = Card(page, title, text, sign=icon(sign, theme.current().accent))
+            drawn = icon(sign, theme.current().accent)
+            card = Card(page, title, text, sign=drawn, width=_WAY_WIDTH)
             ways.addWidget(self._add(key, card, partial(self.command_requested.emit, key)))
-        templates.setSpacing(12)
+        templates.setSpacing(_GAP)
         for nth, (name, path) in enumerate(template_paths().items()):
             # Not read as a Blueprint, which would load the model before the page shows.
             plan = tomllib.loads(path.read_text(encoding="utf-8"))
