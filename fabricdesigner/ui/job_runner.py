@@ -51,6 +51,7 @@ class Job(QObject):
         super().__init__()
         self.title, self.function, self.call, self.quiet = title, function, call, quiet
         self.unwanted = False
+        self.is_refresh = False
         self._jobs = jobs
 
     def cancel(self) -> None:
@@ -67,6 +68,7 @@ class Jobs(QObject):
         super().__init__(window)
         self._window = window
         self._queue: deque[Job] = deque()  # the first is running
+        self._refresh_notes: dict[Callable[..., object], list[str]] = {}  # of each one's last run
         self._background = Background(self)
         self._background.replied.connect(self._take)
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
@@ -94,6 +96,15 @@ class Jobs(QObject):
         self._queue.append(job)
         if len(self._queue) == 1:
             self._start()
+        return job
+
+    def refresh(self, title: str, function: Callable[..., object], *arguments: object) -> Job:
+        """Run a quiet job that the window repeats by itself, as a panel does after each edit.
+
+        The notes that its last run gave are not given again.
+        """
+        job = self.run(title, function, *arguments, quiet=True)
+        job.is_refresh = True
         return job
 
     def cancel(self, job: Job) -> None:
@@ -176,10 +187,18 @@ class Jobs(QObject):
         finally:
             job.ended.emit()
 
+    def _give_notes(self, job: Job, notes: list[str]) -> None:
+        given = []
+        if job.is_refresh:
+            given = self._refresh_notes.get(job.function, [])
+            self._refresh_notes[job.function] = notes
+        for note in notes:
+            if note not in given:
+                give_note(note)
+
     def _tell(self, job: Job, reply: Reply, result: object) -> None:
         if isinstance(reply, Returned | Failed) and not job.unwanted:
-            for note in reply.notes:
-                give_note(note)
+            self._give_notes(job, list(reply.notes))
         if isinstance(reply, Returned) and not job.unwanted:
             job.done.emit(result)
         elif isinstance(reply, Failed) and not job.unwanted:

@@ -109,7 +109,6 @@ class MainWindow(QMainWindow):
         self.start_page.command_requested.connect(document.command_requested)
         self.start_page.chosen.connect(self.files.open_path)
         document.loaded.connect(self._edit)
-        document.loaded.connect(self.note_box.forget)
         document.command_requested.connect(lambda key: self.commands[key].trigger())
         for view in self.workspace.views.values():
             view.menu_asked.connect(self.frame.show_context_menu)

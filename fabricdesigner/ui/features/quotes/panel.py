@@ -125,7 +125,7 @@ class QuotesPanel(QWidget):
             self.scope.offer(_WHOLE_BILL | {word: _scope_label(word) for word in scopes})
             only = list(filter(None, [self.scope.currentData()]))
             given = design, analysis, document.catalog, self._quotes, only
-            self._job = self._frame.jobs.run("Checking quotes", check_quotes, *given, quiet=True)
+            self._job = self._frame.jobs.refresh("Checking quotes", check_quotes, *given)
             self._job.done.connect(self._take)
             self._job.failed.connect(lambda why: set_text(self.summary, sentence(why), "error"))
 

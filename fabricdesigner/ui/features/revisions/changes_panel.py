@@ -192,7 +192,7 @@ class ChangesPanel(Panel):
         self._compared = figures, since
         set_text(self.summary, "Comparing…", "muted")
         design = figures.design
-        self._job = self._frame.jobs.run("Comparing", jobs.changes, design, *since, quiet=True)
+        self._job = self._frame.jobs.refresh("Comparing", jobs.changes, design, *since)
         self._job.done.connect(lambda changes: self._show_changes(figures, changes))
         self._job.failed.connect(lambda why: self._present(None, sentence(why), "error"))
         self._job.cancelled.connect(self._cancelled)

@@ -68,7 +68,7 @@ class PunchListPanel(QWidget):
             self._job.cancel()
         if has_punch_list(design):
             self.summary.setText("Listing…")
-            self._job = self._frame.jobs.run("Listing", punch_items, design, quiet=True)
+            self._job = self._frame.jobs.refresh("Listing", punch_items, design)
             self._job.done.connect(self._show)
             self._job.failed.connect(self.summary.setText)
         else:

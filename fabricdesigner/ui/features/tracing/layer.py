@@ -105,7 +105,7 @@ class UnderlayLayer(Layer):
             return
         to, (width, height) = part.to_pixels, (part.size.width(), part.size.height())
         matrix, pdf = (to.m11(), to.m12(), to.m21(), to.m22(), to.dx(), to.dy()), self._drawing.pdf
-        job = self._jobs.run("Drawing", render_part, pdf, matrix, width, height, quiet=True)
+        job = self._jobs.refresh("Drawing", render_part, pdf, matrix, width, height)
         job.done.connect(partial(self._take, self._drawing, part))
         job.failed.connect(partial(self._give_up, self._drawing))
         job.ended.connect(self._render_next)
