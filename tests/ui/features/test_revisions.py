@@ -88,6 +88,19 @@ def test_changes_follow_the_design_and_are_marked(user, pick, tmp_path, monkeypa
     assert not markings(user.document).highlights
 
 
+def test_only_new_racks_are_marked_as_new_on_the_floor(user):
+    before = issued(cluster("dgx-h100", 1, "qm9700", "nodes.per_rack=2"))
+    opened(user, updated(before, "nodes.count=3"))
+    user.tool("floor")
+    command(user, "changes")
+    compared(user)
+    floor, new = user.space.floor, user.design.racks.keys() - before.racks.keys()
+    labels = [one.label for one in markings(user.document).highlights["revision"]]
+    boxes = {label: one.boxes for label, one in zip(labels, floor.highlights, strict=True)}
+    assert len(new) == 1 and boxes["New"] == floor.boxes_of([Ref("rack", *new)])
+    assert floor.boxes_of([user.ref("gpu002")])[0] in boxes["Added to an existing rack"]
+
+
 def test_changed_power_cords_are_listed_and_lead_to_their_device(user):
     powered = issued(cluster("dgx-h100", 1, "qm9700", "power={}", "nodes.grow_to=2"))
     opened(user, updated(powered, "nodes.count=2"))

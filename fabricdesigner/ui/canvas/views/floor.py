@@ -229,9 +229,10 @@ class FloorView(Canvas):
         if marks.ink:
             # A link within one rack has no route, so a highlight marks its rack instead.
             inside = [
-                one.id for one in links if analysis.links.route[analysis.rows[one.id]] == NONE
+                one.id for one in links if all(x.route == NONE for x in analysis.segments(one))
             ]
-            marks.boxes.extend(self.boxes_of([Ref("link", key) for key in inside]))
+            boxes = self.boxes_of([Ref("link", key) for key in inside])
+            marks.boxes.extend([box for box in boxes if box not in marks.boxes])
         elif len(links) == 1 and drawn:
             _, start, end = max(drawn, key=lambda step: dist(step[1], step[2]))
             pieces = length_pieces(figures.design, analysis, links[0].id)
