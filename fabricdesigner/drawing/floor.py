@@ -18,6 +18,7 @@ from fabricdesigner.model.objects.floor import Obstacle, Position, Tray
 from fabricdesigner.model.room import (
     Box,
     around,
+    blocked_positions,
     box_of,
     empty_positions,
     footprint,
@@ -41,13 +42,14 @@ _WIDEST_LEAF_MM = 1300  # a wider door has two leaves
 _ARC_STEPS = 12
 # These give a rack its colour only if it holds nothing with a lower number, or with none.
 _LESSER_ROLES = {"panel": 1, "pdu": 2, "cable-manager": 2, "other": 2}
-_POSITION_NAMES: dict[Ink, str] = {
+POSITION_NAMES: dict[Ink, str] = {
     "position": "Free position",
     "position.compute": "For compute",
     "position.network": "For network",
     "position.storage": "For storage",
     "position.cooling": "For cooling",
     "position.keep": "To keep free",
+    "position.blocked": "Blocked position",
     "position.growth": "Kept for growth",
     "position.filler": "Filler",
 }
@@ -84,7 +86,9 @@ def _name(design: Design, rack: Rack | Position, ink: Ink) -> Text:
     return Text(*band.centre, rack.name, NAME_MM, ink, "middle", room, turned=turned, is_name=True)
 
 
-def position_ink(position: Position) -> Ink:
+def position_ink(position: Position, blocked: bool) -> Ink:
+    if blocked and (position.given or position.growth):
+        return "position.blocked"
     if position.growth:
         return "position.growth"
     if not position.given:
@@ -92,10 +96,22 @@ def position_ink(position: Position) -> Ink:
     return f"position.{position.use}" if position.use else "position"
 
 
+def position_inks(design: Design) -> dict[int, Ink]:
+    """Return the ink of each empty position, by its id."""
+    blocked = blocked_positions(design)
+    return {one.id: position_ink(one, one.id in blocked) for one in empty_positions(design)}
+
+
+def solid_boxes(design: Design) -> list[Box]:
+    """Return the walls and columns, which hide what is drawn in their place."""
+    return [box_of(one) for one in design.obstacles.values() if one.kind in ("wall", "column")]
+
+
 def position_plan(design: Design, position: Position) -> list[Shape]:
     """Draw an empty position with its name, use and limit; or a filler as a crossed box."""
     box = footprint(design, position)
-    body = rect_of(box)._replace(fill=position_ink(position))
+    blocked = is_blocked(design, position)
+    body = rect_of(box)._replace(fill=position_ink(position, blocked))
     if not (position.given or position.growth):
         rising = ((box.left, box.bottom), (box.right, box.top))
         cross = [Line(ends, "position.line") for ends in (rising, (box[:2], box[2:]))]
@@ -105,12 +121,13 @@ def position_plan(design: Design, position: Position) -> list[Shape]:
         body,
         front_edge(box, position)._replace(fill="position.line"),
         Line(_corners(box), "position.line", dashed=True),
-        name,
     ]
+    if not (blocked and any(map(_name_band(design, position).overlaps, solid_boxes(design)))):
+        shapes.append(name)
     # The small print stands at the rear, as the name does at the front, clear of the tray.
     rear = position.depth_mm / 2 - 1.2 * _SMALL_PRINT_MM
     rear *= 1 if position.facing in ("north", "west") else -1
-    lines = position_words(design, position)
+    lines = floor_print(design, position, blocked)
     for nth, words in enumerate(lines):
         off = rear + (nth - (len(lines) - 1) / 2) * _SMALL_PRINT_MM
         x, y = position.x_mm + off * name.turned, position.y_mm + off * (not name.turned)
@@ -118,9 +135,16 @@ def position_plan(design: Design, position: Position) -> list[Shape]:
     return shapes
 
 
-def position_words(design: Design, position: Position) -> list[str]:
+def floor_print(design: Design, position: Position, blocked: bool) -> list[str]:
+    """Return the words for a position on a plan. One under a wall or a column has none."""
+    if blocked and any(map(footprint(design, position).overlaps, solid_boxes(design))):
+        return []
+    return position_words(position, blocked)
+
+
+def position_words(position: Position, blocked: bool) -> list[str]:
     """Return an empty position's use and limit, or that an obstacle blocks it."""
-    if is_blocked(design, position):
+    if blocked:
         return ["blocked"]
     use = "growth" if position.growth else position.use
     return [words for words in (use, position.limit_w and kilowatts(position.limit_w)) if words]
@@ -128,10 +152,10 @@ def position_words(design: Design, position: Position) -> list[str]:
 
 def room_key(design: Design) -> list[tuple[Ink, str]]:
     """Return the ink and the meaning of each kind of empty position, door and CDU on the floor."""
-    counts = Counter(map(position_ink, empty_positions(design)))
+    counts = Counter(position_inks(design).values())
     counts["door"] = sum(one.kind == "door" for one in design.obstacles.values())
     counts["role.cdu"] = sum(one.role == "cdu" for one in design.devices.values())
-    names = _POSITION_NAMES | {"door": "Door", "role.cdu": "CDU"}
+    names = POSITION_NAMES | {"door": "Door", "role.cdu": "CDU"}
     return [(ink, f"{name} ({counts[ink]:,})") for ink, name in names.items() if counts[ink]]
 
 

@@ -56,6 +56,7 @@ _INKS: dict[Ink, tuple[str, str]] = {
     "position.storage": ("#f6e4ee", "#3d2b3a"),
     "position.cooling": ("#d3f5f7", "#173c43"),
     "position.keep": ("#e6e1d6", "#3a362d"),
+    "position.blocked": ("#e9bdb4", "#552c28"),
     "position.growth": ("#fdf6cf", "#3d3a1c"),
     "position.filler": ("#d9dce1", "#363b44"),
     "position.line": ("#7b838e", "#7f8894"),

@@ -176,6 +176,14 @@ class FloorIndex:
         )
 
 
+def blocked_positions(design: Design) -> set[int]:
+    """Return the ids of the empty positions that an obstacle stands on."""
+    if not (design.obstacles and design.positions):
+        return set()
+    obstacles = FloorIndex(map(box_of, design.obstacles.values()))
+    return {one.id for one in empty_positions(design) if obstacles.overlaps(footprint(design, one))}
+
+
 def is_blocked(design: Design, place: Rack | Position) -> bool:
     """Tell whether an obstacle stands on a part of a rack's or a position's floor."""
     box = footprint(design, place)

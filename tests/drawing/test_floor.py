@@ -9,6 +9,8 @@ from fabricdesigner.drawing.floor import (
     tray_plan,
 )
 from fabricdesigner.drawing.floor_plan.aisles import aisle_plan
+from fabricdesigner.drawing.floor_plan.names import FloorNames
+from fabricdesigner.drawing.floor_plan.plan import floor_words
 from fabricdesigner.drawing.shapes import Line, Rect, Text, overlap
 from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.model.edits.racks import add_rack
@@ -95,11 +97,17 @@ def test_an_empty_position_shows_its_name_use_and_limit_until_a_rack_covers_it(c
     assert [text for _, text in room_key(covered)] == ["Kept for growth (1)"]
 
 
-def test_a_position_under_a_column_is_shown_as_blocked(catalog):
+@pytest.mark.parametrize(
+    ("kind", "top", "words"),
+    [("column", 0, ["C08"]), ("column", -600, []), ("keep-out", 0, ["C08", "blocked"])],
+)
+def test_a_blocked_position_is_not_free_and_has_no_words_over_a_column(catalog, kind, top, words):
     given = Position(9, "C08", 0, 0, 800, 1200, limit_w=40_000, given=True)
-    design = add_obstacle(empty_design(catalog), "column", Box(0, 0, 600, 600))
-    shapes = room_plan(design.with_changed("position", [given]))
-    assert [shape.text for shape in shapes if isinstance(shape, Text)] == ["C08", "blocked"]
+    design = add_obstacle(empty_design(catalog), kind, Box(0, top, 600, top + 600))
+    design = design.with_changed("position", [given])
+    for shapes in (room_plan(design), floor_words(design, FloorNames(design))):
+        assert [shape.text for shape in shapes if isinstance(shape, Text)] == words
+    assert room_key(design) == [("position.blocked", "Blocked position (1)")]
 
 
 @pytest.mark.parametrize(

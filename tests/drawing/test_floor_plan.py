@@ -11,8 +11,9 @@ from fabricdesigner.drawing.shapes import Line, Rect, Text, overlap
 from fabricdesigner.drawing.switch_tags import series, switch_tags
 from fabricdesigner.model.edits.general import empty_design
 from fabricdesigner.model.edits.racks import add_rack
+from fabricdesigner.model.edits.room import add_obstacle
 from fabricdesigner.model.objects.floor import Tray
-from fabricdesigner.model.room import footprint
+from fabricdesigner.model.room import Box, footprint
 from tests.long_names import site_design
 
 
@@ -144,3 +145,21 @@ def test_tags_from_far_away_cover_no_rack_and_count_what_they_leave_out(solved):
     assert len(words(roomy)) == 6 and "spine01–spine08" in words(roomy)
     assert words(cramped) == ["spine01–spine08", "+ 5 more"]
     assert not any(overlap(x, cabinet_box(design, rack)) for x in roomy if isinstance(x, Rect))
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_tray_along_a_row_is_drawn_round_a_column_that_it_passes(catalog, turned):
+    def at(x, y):
+        return (y, x) if turned else (x, y)
+
+    column = Box(900, -400, 1500, 200).mirrored(turned)
+    design = add_obstacle(empty_design(catalog), "column", column)
+    for x in (0, 2400):
+        design = add_rack(design, catalog, "48u-800", *at(x, 0), "west" if turned else "north")
+    lines = TrayPainter(FloorNames(design)).strip(at(0, 450), at(2400, 450), 50, "tray")
+
+    def is_drawn(x, y):
+        return any(overlap(one, Rect(*at(x, y), 1, 1)) for one in lines)
+
+    assert not any(overlap(one, Rect(column.left, column.top, 600, 600)) for one in lines)
+    assert is_drawn(400, 0) and is_drawn(1200, 450) and is_drawn(2000, 0)

@@ -4,16 +4,17 @@ A name stands on the front half of its rack. What a row's names share is written
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
-from fabricdesigner.drawing.floor import FRONT_MM, NAME_MM
+from fabricdesigner.drawing.floor import FRONT_MM, NAME_MM, solid_boxes
 from fabricdesigner.drawing.names import Measure, rough_width, shared_start, wrapped
 from fabricdesigner.drawing.shapes import Ink, Text
 from fabricdesigner.model.aisles import lines_of
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.objects.equipment import Rack
 from fabricdesigner.model.objects.floor import Position
-from fabricdesigner.model.room import Box, around, footprint, is_turned
+from fabricdesigner.model.room import Box, FloorIndex, around, footprint, is_turned
 
 LANE_MM = 70  # on each side of a row's centre line, kept free for the tray
 _MARGIN_MM = 25
@@ -47,6 +48,13 @@ class RackTop(NamedTuple):
         """Return the top and the height of the free part of its front or rear half."""
         high = max(self.depth / 2 - LANE_MM - _MARGIN_MM - FRONT_MM * is_front, 1)
         return (LANE_MM if (self.ahead > 0) == is_front else -LANE_MM - high), high
+
+    def front_box(self) -> Box:
+        """Return the floor under the free part of its front half."""
+        down, high = self.half(is_front=True)
+        x, y = (self.y, self.x) if self.turned else (self.x, self.y)
+        edges = x - self.room / 2, y + down, x + self.room / 2, y + down + high
+        return Box(*map(round, edges)).mirrored(self.turned)
 
     def text(self, down: float, words: str, size: float, ink: Ink) -> Text:
         return Text(*self.at(0, down), words, size, ink, "middle", self.room, turned=self.turned)
@@ -112,9 +120,15 @@ class FloorNames:
         box = Box(*map(round, (left, down - size * 0.65, left + wide + size, down + size * 0.65)))
         self.label_boxes.append(box.mirrored(run.turned))
 
+    @cached_property
+    def _solids(self) -> FloorIndex:
+        return FloorIndex(solid_boxes(self.design))
+
     def of(self, one: Rack | Position, measure: Measure = rough_width) -> list[Text]:
         """Write a name. Where the reader can zoom in, its row's start comes first, small."""
         top, start = top_of(self.design, one), self.starts.get(one.id, "")
+        if isinstance(one, Position) and self._solids.overlaps(top.front_box()):
+            return []  # it would be written over a column or a wall
         ink = "text" if isinstance(one, Rack) else "text.soft"
         down, high = top.half(is_front=True)
         texts = []

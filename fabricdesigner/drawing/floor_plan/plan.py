@@ -12,7 +12,7 @@ from fabricdesigner.drawing.names import LEADING, rough_width
 from fabricdesigner.drawing.shapes import Shape, Text
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.objects.floor import Position
-from fabricdesigner.model.room import empty_positions
+from fabricdesigner.model.room import empty_positions, is_blocked
 from fabricdesigner.model.trays import all_trays
 
 _SMALL_PRINT_MM = 150
@@ -46,7 +46,9 @@ def position_print(design: Design, position: Position, least_mm: float = 0) -> l
     """Write a position's use and limit on its rear half, as far as they can be read."""
     top, size = top_of(design, position), max(_SMALL_PRINT_MM, least_mm)
     down, high = top.half(is_front=False)
-    lines = floor.position_words(design, position) if position.given or position.growth else []
+    if not (position.given or position.growth):
+        return []
+    lines = floor.floor_print(design, position, is_blocked(design, position))
     lines = [one for one in lines if rough_width(one, least_mm) <= top.room]
     lines = lines[::-1][: int(high / size / LEADING)][::-1]  # the limit matters most
     first = down + (high - size * LEADING * (len(lines) - 1)) / 2

@@ -13,12 +13,14 @@ from fabricdesigner.drawing.floor import (
     duct_plan,
     rect_of,
     room_plan,
+    solid_boxes,
     tray_box,
 )
 from fabricdesigner.drawing.floor_plan.aisles import aisle_plan
 from fabricdesigner.drawing.floor_plan.names import LANE_MM, FloorNames
 from fabricdesigner.drawing.names import rough_width
 from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, ShapePoint, Text
+from fabricdesigner.model.aisles import without
 from fabricdesigner.model.objects.floor import Tray
 from fabricdesigner.model.room import Box
 from fabricdesigner.model.trays import Point
@@ -26,6 +28,7 @@ from fabricdesigner.model.trays import Point
 _LINE_MM = 50
 _DUCT_MM = 72
 _BAND_MM = 200  # at most, across a row; a wider one would hide a rack's colour
+_PASSING_MM = 60  # between a column and the line of a tray that passes it
 _JOINT_MM = 60  # half of its side, which keeps it within the lane
 
 
@@ -37,6 +40,7 @@ class TrayPainter:
         boxes = [run.box.mirrored(run.turned) for run in names.runs] + names.label_boxes
         # A tray along y is worked out with x and y swapped, and swapped back to be drawn.
         self._taken = {swap: [box.mirrored(swap) for box in boxes] for swap in (False, True)}
+        self._solids: dict[tuple[Box, bool], list[Box]] = {}  # the walls and columns in each row
         self._rows = {
             swap: [run.box for run in names.runs if run.turned == swap] for swap in (False, True)
         }
@@ -86,7 +90,8 @@ class TrayPainter:
             if row.overlaps(box):
                 middle = (row.top + row.bottom) // 2
                 first, last = max(box.left, row.left), min(box.right, row.right)
-                pieces = [Box(first, middle - half, last, middle + half)]
+                lane = Box(first, middle - half, last, middle + half)
+                pieces = _passing(lane, y, self._solids_in(row, swap))
                 # Where it goes on past the row's end, it steps from the lane to its true place.
                 step = Box(0, min(y, middle) - half, 0, max(y, middle) + half)
                 if y != middle and left < row.left:
@@ -95,6 +100,12 @@ class TrayPainter:
                     pieces.append(step._replace(left=row.right, right=row.right + 2 * half))
                 rects += (rect_of(one.mirrored(swap))._replace(fill=ink) for one in pieces)
         return rects
+
+    def _solids_in(self, row: Box, swap: bool) -> list[Box]:
+        if (row, swap) not in self._solids:
+            boxes = (box.mirrored(swap) for box in solid_boxes(self._design))
+            self._solids[row, swap] = list(filter(row.overlaps, boxes))
+        return self._solids[row, swap]
 
     def _crossed_rows(self, tray: Tray) -> list[tuple[Box, int]]:
         """Return each row that a tray crosses or ends on, and where, as if the row ran along x."""
@@ -138,6 +149,28 @@ class TrayPainter:
             rect_of(box._replace(left=left, right=right).mirrored(swap))._replace(fill=ink)
             for left, right in clear_stretches(box, self._taken[swap])
         ]
+
+
+def _passing(lane: Box, y: int, solids: list[Box]) -> list[Box]:
+    """Return a strip along a row's middle, which steps aside to its true `y` to pass a column."""
+    half, middle = (lane.bottom - lane.top) // 2, (lane.top + lane.bottom) // 2
+    true = lane._replace(top=y - half, bottom=y + half)
+    passed = [one for one in solids if one.overlaps(lane) and not one.top < y < one.bottom]
+    if not passed:
+        return [lane]
+    spare = _PASSING_MM + 2 * half
+    cuts = [(one.left - spare, one.right + spare) for one in passed]
+    step = Box(0, min(y, middle) - half, 0, max(y, middle) + half)
+    pieces, reached = [], lane.left
+    for left, right in without([(lane.left, lane.right)], cuts):
+        pieces.append(lane._replace(left=left, right=right))
+        if left > reached:
+            pieces.append(true._replace(left=reached, right=left))
+            pieces.append(step._replace(left=left - 2 * half, right=left))
+        if right < lane.right:
+            pieces.append(step._replace(left=right, right=right + 2 * half))
+        reached = right
+    return pieces + [true._replace(left=reached)] * (reached < lane.right)
 
 
 def _letters(text: Text) -> Box:

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Callable
 
-from fabricdesigner.drawing.floor import position_ink, room_key
+from fabricdesigner.drawing.floor import position_inks, room_key
 from fabricdesigner.drawing.floor_plan.racks import BAR_KEY, RACK_KEY, rack_ink
 from fabricdesigner.drawing.shapes import Ink
 from fabricdesigner.model.design import Design, Ref
 from fabricdesigner.model.objects.equipment import Device, Rack
-from fabricdesigner.model.room import empty_positions
 from fabricdesigner.ui.canvas.viewport.legend import Entry, ViewKey
 from fabricdesigner.ui.state.document import Document
 
@@ -60,7 +59,7 @@ class FloorKey:
             for key, (rack, _, its) in self._inks.items()
             if its == ink or (ink == "existing" and rack.existing)
         ]
-        refs += (Ref("position", p.id) for p in empty_positions(design) if position_ink(p) == ink)
+        refs += (Ref("position", key) for key, its in position_inks(design).items() if its == ink)
         refs += (Ref("obstacle", key) for key, one in design.obstacles.items() if one.kind == ink)
         refs += (Ref("tray", key) for key in design.trays if ink.startswith("tray"))
         return refs

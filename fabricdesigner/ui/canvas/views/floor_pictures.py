@@ -9,7 +9,6 @@ from fabricdesigner.drawing.floor_plan.trays import TrayPainter
 from fabricdesigner.drawing.shapes import Rect, Shape, Text
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.objects.floor import Tray
-from fabricdesigner.model.room import empty_positions
 from fabricdesigner.ui.canvas.marks import Colouring
 from fabricdesigner.ui.canvas.painting.picture import Picture
 from fabricdesigner.ui.canvas.schemes import ink_counts, striped
@@ -23,7 +22,7 @@ def aisles_and_room(
 ) -> tuple[Picture, Picture]:
     """Return the tints of aisles and positions, and the room. The site's drawing lies between."""
     shapes = plans.room_plan(design, False)
-    tints = set(map(plans.position_ink, empty_positions(design)))
+    tints = plans.POSITION_NAMES
     under = {one: None for one in shapes if isinstance(one, Rect) and one.fill in tints}
     aisles = [
         one._replace(size=_AISLE_WORDS_MM) if isinstance(one, Text) else one

@@ -19,6 +19,7 @@ from fabricdesigner.drawing.shapes import Line, Rect, Shape, Text, moved
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.objects.floor import Position
 from fabricdesigner.model.ports import cage_links
+from fabricdesigner.model.room import is_blocked
 from fabricdesigner.ui.canvas.marks import Colouring
 from fabricdesigner.ui.canvas.painting.picture import Picture
 from fabricdesigner.ui.canvas.rack_layout import FAR_NAME_MM, ElevationLayout, ShownFace
@@ -116,10 +117,11 @@ def empty_position(design: Design, position: Position, box: QRectF) -> list[Shap
     x, y, right, bottom = box.left(), box.top(), box.right(), box.bottom()
     corners = (x, y), (right, y), (right, bottom), (x, bottom), (x, y)
     is_filler = not (position.given or position.growth)
-    words = ["filler"] if is_filler else ["empty", *position_words(design, position)]
+    blocked = is_blocked(design, position)
+    words = ["filler"] if is_filler else ["empty", *position_words(position, blocked)]
     middle, room = box.center().x(), box.width() - 40
     shapes: list[Shape] = [
-        Rect(x, y, box.width(), box.height(), position_ink(position)),
+        Rect(x, y, box.width(), box.height(), position_ink(position, blocked)),
         Line(corners, "position.line", dashed=True),
     ]
     if position.name:
