@@ -9,16 +9,16 @@ from openpyxl.worksheet.worksheet import Worksheet
 from fabricdesigner.analysis.bill.terms import ANY_SUPPLIER
 from fabricdesigner.analysis.result import BillLine
 from fabricdesigner.basics.progress import Progress, shares
-from fabricdesigner.basics.table import Column, Row
+from fabricdesigner.basics.table import Column
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.order.kits import KIT_LISTS, NO_RACK, SPARES, kit_rows
 from fabricdesigner.documents.order.page import OrderPage
 from fabricdesigner.documents.order.phases import OrderPhase, order_phases
+from fabricdesigner.documents.order.summary import phase_rows, summary_columns, summary_row
 from fabricdesigner.documents.order.suppliers import (
     SupplierOrder,
     document_title,
     supplier_orders,
-    total_of,
     write_heading,
     write_supplier_sheet,
 )
@@ -60,43 +60,21 @@ def _new_sheet(book: Workbook, handover: Handover, title: str) -> Worksheet:
 def _write_summary(
     sheet: Worksheet, handover: Handover, phases: list[OrderPhase], orders: list[SupplierOrder]
 ) -> None:
-    priced, currency = handover.prices, handover.design.pricing.currency
-    columns = [
-        Column("Supplier", least_width=32 if priced else 48),
-        Column("Lines", "count", least_width=9),
-        Column(f"Total ({currency})", "money", least_width=19),
-        Column("Unpriced lines", "count", least_width=12),
-        Column("Estimated lines", "count", least_width=12),
-        Column("Longest lead time (weeks)", "number", least_width=15),
-    ]
-    if not priced:
-        columns[2:] = [Column("Sheet", least_width=42)]
-
-    def figures(title: str, lines: list[BillLine], sheet: str = "") -> Row:
-        if not priced:
-            return title, len(lines), sheet
-        total, weeks = total_of(lines), [x.lead_weeks for x in lines if x.lead_weeks is not None]
-        return (
-            *(title, len(lines), "unpriced" if total is None else total),
-            *(sum(x.unit_price is None for x in lines), sum(x.estimate for x in lines)),
-            max(weeks, default=None),
-        )
-
-    page = OrderPage(sheet, columns)
+    page = OrderPage(sheet, summary_columns(handover))
     write_heading(page, handover, document_title(handover))
     for phase in phases:
-        own = [order for order in orders if order.phase is phase]
         page.gap()
         if phase.title:
             page.text(phase.title, 12, bold=True)
         page.headers()
-        for order in own:
-            page.row(figures(order.supplier, order.lines, order.sheet))
-        title = f"Total of phase {phase.number}" if phase.number else "Total"
-        page.row(figures(title, [line for order in own for line in order.lines]), "total")
-    if len(phases) > 1 and priced:
+        *rows, total = phase_rows(handover, phase, orders)
+        for row in rows:
+            page.row(row)
+        page.row(total, "total")
+    if len(phases) > 1 and handover.prices:
         page.gap()
-        page.row(figures("Both phases", [x for order in orders for x in order.lines]), "total")
+        lines = [line for order in orders for line in order.lines]
+        page.row(summary_row(handover, "Both phases", lines), "total")
     page.gap()
     for note in _summary_notes(handover, phases, orders):
         page.text(note)

@@ -222,3 +222,18 @@ def test_a_tray_plan_is_previewed_with_its_signatures_and_no_approval_is_kept(po
     remember_choices(dialog.choices.options())
     kept = remembered_choices().title_block
     assert (kept.drawn_by, kept.approved_by) == ("drawn_by me", "")
+
+
+def test_an_order_shows_its_totals_and_a_format_with_no_preview_gets_a_small_dialog(pod, qtbot):
+    total = f"{pod.solved().totals.cost:,.2f}"
+    pod.window.commands["order"].trigger()
+    dialog = pod.dialog(ExportDialog)
+    assert {"NVIDIA", total} <= set(previewed(qtbot, dialog))
+    dialog.choices.request.setChecked(True)
+    texts = previewed(qtbot, dialog)
+    assert "Request for quotation" in texts and total not in texts
+    full = dialog.size()
+    choose(dialog.choices.what, "dxf")
+    assert dialog.preview.isHidden() and dialog.width() < 500 and dialog.height() < 200
+    choose(dialog.choices.what, "order")
+    assert dialog.size() == full

@@ -47,8 +47,8 @@ from fabricdesigner.ui.widgets import prompts
 from fabricdesigner.ui.widgets.basic import button, row, tooltip
 
 SET = "set"
-# The other formats are for other tools.
-PREVIEWED = (SET, "xlsx", "pdf", "csv", "labels", "viewer", "svg", "png")
+# These can be limited to a scope. The other formats are the order, and those for other tools.
+_SCOPED = (SET, "xlsx", "pdf", "csv", "labels", "viewer", "svg", "png")
 
 
 class Choices(ChoiceRows):
@@ -57,15 +57,16 @@ class Choices(ChoiceRows):
         was = remembered_choices()
         self.formats = all_formats()
         titles = {SET: "Hand-over set"} | {key: kind.title for key, kind in self.formats.items()}
-        self.previewed = (*PREVIEWED, *(key for key, one in self.formats.items() if one.per_device))
+        self._scoped = (*_SCOPED, *(key for key, one in self.formats.items() if one.per_device))
+        self.previewed = (*self._scoped, "order")
         self.what = self._combo({k: titles[k] for k in (("pdf", "labels") if printing else titles)})
         self._add("&What", self.what, *titles)
         self._scopes = scopes_of(document)
         self.place = self._combo({name: name for name in self._scopes}, scope)
         networks = {name: NETWORK_NAMES.get(name, name) for name in document.design.networks}
         self.network = self._combo({"": "All"} | networks)
-        self._add("&Scope", self.place, *self.previewed)
-        self._add("&Network", self.network, *self.previewed)
+        self._add("&Scope", self.place, *self._scoped)
+        self._add("&Network", self.network, *self._scoped)
         self._drawings(was)
         self._lists(was)
         self._order(document)
@@ -196,7 +197,7 @@ class Choices(ChoiceRows):
             only_test = self.test_page.isChecked()
             labels = replace(labels, kinds=kinds, skip=self.skip.value(), test_page=only_test)
         return ExportOptions(
-            scope=scope if what in self.previewed else Scope(),
+            scope=scope if what in self._scoped else Scope(),
             paper=self.paper.currentData(),
             title_block=TitleBlock(**{key: one.text().strip() for key, one in self.block.items()}),
             prices=not (self.request if what == "order" else self.unpriced).isChecked(),

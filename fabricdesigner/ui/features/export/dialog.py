@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QPlainTextEdit, QToolButton
+from PySide6.QtWidgets import QPlainTextEdit, QToolButton, QWidget
 
 from fabricdesigner.basics.errors import FabricError
 from fabricdesigner.documents.formats import FORMATS, HAND_OVER
@@ -62,23 +62,25 @@ class ExportDialog(Dialog):
         self.text_view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text_view.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text_view.hide()
-        self.unseen = label("This format has no preview.", "muted")
-        self.unseen.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.unseen.hide()
         turning = row(self.back, self.page, self.forward, None, self.summary)
-        right = column(self.page_view, self.text_view, self.unseen, turning)
-        for nth in range(3):
+        right = column(self.page_view, self.text_view, turning)
+        for nth in range(2):
             right.setStretch(nth, 1)
-        body = row(column(self.choices, None), right, margin=12, gap=16)
+        self.preview = QWidget()
+        self.preview.setLayout(right)
+        body = row(column(self.choices, None), self.preview, margin=12, gap=16)
         body.setStretch(1, 1)
         self.set_body(body)
-        self.resize(QSize(1240, 680).boundedTo(self.screen().availableSize() * 0.92))
+        self._full_size = QSize(1240, 680).boundedTo(self.screen().availableSize() * 0.92)
+        self.resize(self._full_size)
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settling.timeout.connect(self._refresh)
         self.choices.changed.connect(self._change)
         self.choices.what.currentIndexChanged.connect(self.page.clear)
+        self.choices.what.currentIndexChanged.connect(self._fit_format)
         self.page.activated.connect(self._refresh)
         self.finished.connect(self._stop)
+        self._fit_format()
         self._refresh()
 
     def _page_button(self, name: str, arrow: Qt.ArrowType, key: str, step: int) -> QToolButton:
@@ -98,6 +100,18 @@ class ExportDialog(Dialog):
     def _waits_for_preview(self) -> bool:
         """Whether going ahead needs the preview's list of pages or of files."""
         return self._printing or self.choices.per_device
+
+    def _fit_format(self) -> None:
+        """Shrink to the choices for a format that has no preview, and grow again for another."""
+        is_previewed = self.choices.what.currentData() in self.choices.previewed
+        was_previewed = not self.preview.isHidden()
+        if was_previewed:
+            self._full_size = self.size()
+        self.preview.setVisible(is_previewed)
+        for layout in (self.choices.layout(), self.layout()):
+            if layout:
+                layout.activate()  # or the old least size would still hold
+        self.resize(self._full_size if is_previewed else self.minimumSizeHint())
 
     def _change(self) -> None:
         self.stale = True
@@ -132,11 +146,7 @@ class ExportDialog(Dialog):
         self.page.setEnabled(len(shown.titles) > 1)
         self.page_view.present(shown.pictures[0] if shown.pictures else None)
         self.text_view.setPlainText(shown.text)
-        is_previewed = self.choices.what.currentData() in self.choices.previewed
-        self.unseen.setVisible(not is_previewed)
-        for turner in (self.back, self.page, self.forward):
-            turner.setVisible(is_previewed)
-        self.page_view.setVisible(is_previewed and not self.choices.per_device)
+        self.page_view.setVisible(not self.choices.per_device)
         self.text_view.setVisible(self.choices.per_device)
         self.summary.setText(shown.summary)
         self.show_problem(None)
