@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from fabricdesigner import analyze, generate
 from fabricdesigner.catalog.catalog import Catalog
@@ -6,6 +7,7 @@ from fabricdesigner.model.room import hall_of
 from fabricdesigner.studies.assumptions import Assumptions
 from fabricdesigner.studies.compare.compare import compare
 from fabricdesigner.studies.compare.tables import side_by_side
+from fabricdesigner.studies.compare.total_cost import with_total_costs
 from fabricdesigner.studies.failures.parts import FailableParts
 from fabricdesigner.studies.failures.sweep import sweep
 from fabricdesigner.studies.failures.tables import what_if_table, what_if_text
@@ -115,3 +117,15 @@ def test_optimize_keeps_a_pods_leaves_in_its_hall():
         leaves = [k for k, one in design.devices.items() if (one.role, one.pod) == ("leaf", pod)]
         open_racks = [r for key, r in design.racks.items() if rules.suits(leaves[0], key)]
         assert {hall_of(design, rack).name for rack in open_racks} == {name}
+
+
+def test_a_difference_in_speed_that_is_too_small_to_mean_anything_costs_no_gpu_time(catalog):
+    option = compare(cluster("dgx-h100", 2, "qm9700"), catalog, Assumptions()).options[0]
+
+    def slower_by(share):
+        ring = option.performance.collectives["allreduce"]
+        rings = {"allreduce": replace(ring, bus_gbs=ring.bus_gbs.times(1 - share))}
+        return replace(option, performance=replace(option.performance, collectives=rings))
+
+    _, alike, slower = with_total_costs([option, slower_by(2e-6), slower_by(0.01)], Assumptions())
+    assert alike.costs["GPU time lost"] == 0 < slower.costs["GPU time lost"]

@@ -1,6 +1,7 @@
 """The cost of owning each option, and the worth of a GPU-hour at which the cheapest changes."""
 
 from collections.abc import Sequence
+from math import isclose
 
 from msgspec.structs import replace
 
@@ -9,6 +10,8 @@ from fabricdesigner.studies.compare.result import COST_TITLES, BreakEven, Fabric
 from fabricdesigner.studies.performance.result import Performance
 
 _HOURS_A_YEAR = 8760
+# Speeds this close count as equal. A few metres of cable part two like fabrics by less.
+_SAME_SPEED = 1e-4
 
 
 def with_total_costs(options: Sequence[FabricOption], given: Assumptions) -> list[FabricOption]:
@@ -37,6 +40,8 @@ def _lost_share(jobs: dict[str, Performance], fastest: dict[str, float], waiting
     lost = 0.0
     for pod, job in jobs.items():
         speed = _speed(job)
+        if isclose(speed, fastest[pod], rel_tol=_SAME_SPEED) and speed:
+            continue
         lost += job.gpus * (1 - 1 / (1 + waiting * (fastest[pod] / speed - 1)) if speed else 1)
     return lost / sum(job.gpus for job in jobs.values())
 

@@ -26,6 +26,11 @@ def test_compare_follows_assumptions_reports_and_opens_an_option(pod, finish, pi
     assert dialog.table.columnCount() == 5
     before = dialog.comparison.option("roce").tco_usd
     assert f"Plain RoCE\xa0${before:,.0f}" in dialog.totals.text()
+    fields = dialog.form.fields
+    pod.qtbot.waitUntil(fields["prices.qm9700"].isVisible)
+    assert not fields["prices.dgx-h100"].isVisible()
+    dialog.form.show_unpriced.click()
+    assert fields["prices.dgx-h100"].isVisible()
     pod.type(dialog.form.fields["tco.years"], "many")
     assert "must be a number" in dialog.message.text()
     pod.type(dialog.form.fields["tco.years"], "2")

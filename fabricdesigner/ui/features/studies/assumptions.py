@@ -4,10 +4,18 @@ from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QLineEdit, QScrollArea
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QGridLayout,
+    QLabel,
+    QLineEdit,
+    QScrollArea,
+    QWidget,
+)
 
 from fabricdesigner.basics.table import cell_text
-from fabricdesigner.studies.assumptions import Assumption
+from fabricdesigner.studies.assumptions import PRICES, THIRD_PARTY, Assumption
 from fabricdesigner.studies.compare.tables import source_text, value_cell
 from fabricdesigner.ui.widgets.basic import Choice, Panel, column, label, tooltip
 
@@ -22,10 +30,15 @@ class AssumptionsForm(QScrollArea):
         self.fields: dict[str, QComboBox | QLineEdit] = {}
         self._notes: dict[str, QLabel] = {}
         self._shown: dict[str, str] = {}
-        self._grid = QGridLayout()
-        self._grid.setColumnStretch(0, 1)
-        self._grid.setVerticalSpacing(2)
-        self.setWidget(Panel(column(self._grid, None, margin=10)))
+        self._grid, self._unpriced_grid = QGridLayout(), QGridLayout()
+        for grid in (self._grid, self._unpriced_grid):
+            grid.setColumnStretch(0, 1)
+            grid.setVerticalSpacing(2)
+        self._unpriced: dict[str, list[QWidget]] = {}  # the rows of parts that came with no price
+        self.show_unpriced = QCheckBox()
+        self.show_unpriced.toggled.connect(self._fold)
+        parts = self._grid, self.show_unpriced, self._unpriced_grid
+        self.setWidget(Panel(column(*parts, None, margin=10)))
 
     def present(self, assumptions: Iterable[Assumption]) -> None:
         """Show the assumptions. Existing rows are reused, so the field in use keeps its focus."""
@@ -39,6 +52,16 @@ class AssumptionsForm(QScrollArea):
                 field.setCurrentText(text)
             elif not field.isModified():
                 field.setText(text)
+        self._fold()
+
+    def _fold(self) -> None:
+        """Hide the parts that have no price, unless the user has asked for them."""
+        lacking = [key for key in self._unpriced if not self._shown[key]]
+        self.show_unpriced.setText(f"Show the parts that have no price ({len(lacking):,})")
+        self.show_unpriced.setVisible(bool(lacking))
+        for key, widgets in self._unpriced.items():
+            for widget in widgets:
+                widget.setVisible(self.show_unpriced.isChecked() or key not in lacking)
 
     def _add(self, one: Assumption) -> None:
         choices = ("no", "yes") if isinstance(one.value, bool) else one.choices
@@ -56,9 +79,12 @@ class AssumptionsForm(QScrollArea):
         note.setContentsMargins(0, 0, 0, 8)
         unit = f", {one.unit}" * (one.unit not in ("", *one.label.casefold().split()))
         at = 2 * len(self.fields)
-        self._grid.addWidget(label(one.label + unit, wrap=True), at, 0)
-        self._grid.addWidget(field, at, 1)
-        self._grid.addWidget(note, at + 1, 0, 1, 2)
+        title, grid = label(one.label + unit, wrap=True), self._grid
+        if one.value is None and one.key.partition(".")[0] in (PRICES, THIRD_PARTY):
+            self._unpriced[one.key], grid = [title, field, note], self._unpriced_grid
+        grid.addWidget(title, at, 0)
+        grid.addWidget(field, at, 1)
+        grid.addWidget(note, at + 1, 0, 1, 2)
         self.fields[one.key] = field
 
     def _finish(self, key: str, line: QLineEdit) -> None:
