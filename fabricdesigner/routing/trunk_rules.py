@@ -53,7 +53,8 @@ FANS_OUT = Obstruction(
 )
 FIXED = Obstruction(
     "a pin or a stated length decides the cable",
-    "Remove the pin or the length, also from links in the same cages, and run update.",
+    "Remove the pin or the length, also from links in the same cages. Then press Update in "
+    "Design > Blueprint, or run `update`.",
 )
 TOO_FAR = Obstruction(
     "cords and a trunk together would be beyond the reach or loss budget of every allowed cable",

@@ -91,7 +91,8 @@ _ISSUED = Obstruction(
 )
 _NO_PANELS = Obstruction(
     "no panels are placed for them",
-    "Run update, or Wire. If that adds none, make room for panels in a rack of each row.",
+    "Press Update in Design > Blueprint, or run Wire. If that adds none, make room for panels in a "
+    "rack of each row.",
 )
 # These could be patched with other settings or more room. The rest never can, or stay by choice.
 _AVOIDABLE = (TOO_FAR, _NO_PANELS)

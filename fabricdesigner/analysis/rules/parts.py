@@ -48,7 +48,10 @@ def doubtful_parts(inputs: RuleInputs) -> Iterator[Finding]:
         offers = [f"{x.successor} follows {x.key}" for x in followed if x and x.successor]
         remedy = "Confirm that there is stock, or choose a current model."
         if offers:
-            remedy += f" In the catalog, {listed(offers)}; `update --successors` swaps them."
+            remedy += (
+                f" In the catalog, {listed(offers)}. To swap them, press this finding's button in "
+                "the window, or run `update --successors`."
+            )
         yield Finding(
             rule="retired-part",
             severity="warning",

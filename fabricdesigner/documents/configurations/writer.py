@@ -133,7 +133,10 @@ class ConfigurationWriter:
             return listed([f"'{design.catalog.devices[key].name}'" for key in dict.fromkeys(keys)])
 
         if design.addressing is None:
-            give_note(f"{_DEFAULT_POOLS} Add that table to choose them, and to hold them at issue.")
+            give_note(
+                f"{_DEFAULT_POOLS} To choose them, and to hold them at issue, use Design > Address "
+                "settings, or add that table to the blueprint."
+            )
         for problem in devices.plan.problems:
             give_note(problem.message)
         if self.format == "cumulus" and not _is_checked(self._release):

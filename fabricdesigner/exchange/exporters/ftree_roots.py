@@ -47,5 +47,8 @@ def roots_text(design: Design) -> str:
         give_note(f"The root list is empty: {NO_ROOTS}.")
         return f"# This list is empty: {NO_ROOTS}\n"
     names = plain_names(roots, "a root list")
-    give_note("OpenSM reads GUIDs: once the fabric is built, `verify --roots FILE` writes those.")
+    give_note(
+        "OpenSM reads GUIDs. Once the fabric is built, write those with Save for OpenSM in "
+        "Revisions > Verify as built, or with `verify --roots FILE`."
+    )
     return root_list(design, lambda one: names[one.id])

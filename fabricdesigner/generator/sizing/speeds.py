@@ -187,7 +187,10 @@ def no_common_speed(
     if bank and (missing := missing_part(bank, facing, switch.protocol)):
         remedy = "add that part to your catalog" + (f", or use {keys}" if keys else "")
         if pairings(shipped_catalog(), bank, facing, switch.protocol):
-            remedy = "the design's own catalog is an older one, so refresh it (--refresh-catalog)"
+            remedy = (
+                "the design's own catalog is an older one, so choose Design > Catalog > Take the "
+                "newer catalog, or give --refresh-catalog"
+            )
         return FabricError(f"{what} and {switch.key} share a speed, but {missing}; {remedy}", place)
     remedy = f"use {keys}" if keys else "no switch in the catalog has one"
     cause = f"{what} and {switch.key} have no {protocol} speed in common; {remedy}"

@@ -133,7 +133,8 @@ def design_from(survey: Survey, catalog: Catalog) -> Design:
     if altered:
         survey.notes.append(
             f"The ports of {counted(altered, 'link')} do not offer the speed in the files, so they "
-            "have their ports' speed; `verify` lists those that run slow."
+            "have their ports' speed. Revisions > Verify as built, or `verify`, lists those that "
+            "run slow."
         )
     design = _with_rails(replace(design, links=links), {ids[s]: s.rails for s in survey.devices})
     stated = {key: Network(one) for key, one in survey.topologies.items() if key in design.networks}
