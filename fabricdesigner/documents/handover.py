@@ -17,6 +17,7 @@ from fabricdesigner.model.rows.grouping import racks_by_row
 from fabricdesigner.schedule.label_text import EndNames
 from fabricdesigner.schedule.legs import pull_list
 from fabricdesigner.schedule.links_and_modules import module_rows
+from fabricdesigner.schedule.patched_links import beyond_panels
 from fabricdesigner.schedule.rows import Leg, ModuleRow
 
 
@@ -40,6 +41,11 @@ class Handover:
     def all_legs(self) -> list[Leg]:
         """The pull list of the whole design, whatever the scope."""
         return pull_list(self.design, self.analysis, self.options.bundle_cables)
+
+    @cached_property
+    def beyond_panels(self) -> dict[str, str]:
+        """The trunks and the far port of each patch cord's link, by the cord's ID."""
+        return beyond_panels(self.design, self.all_legs)
 
     @cached_property
     def extent(self) -> ScopeContents:

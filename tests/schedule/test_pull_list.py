@@ -9,6 +9,7 @@ from fabricdesigner.model.objects.links import Passage
 from fabricdesigner.model.ports import link_network, link_rail, port_name
 from fabricdesigner.schedule.legs import pull_list
 from fabricdesigner.schedule.links_and_modules import link_rows
+from fabricdesigner.schedule.patched_links import beyond_panels
 from tests.helpers import Bench, with_old_cabling
 from tests.revisions.steps import legs, patched, pod
 
@@ -128,6 +129,12 @@ def test_a_cord_between_panels():
     assert set(rows) == {"C000001-A", "C000001-X1", "C000001-Z", "T0001", "T0002"}
     between = rows["C000001-X1"]
     assert [between.a.device_id, between.z.device_id, between.route] == [*panels[1:3], "in rack"]
+    a, z = (f"{end.device} {end.port}" for end in (rows["C000001-A"].a, rows["C000001-Z"].z))
+    assert beyond_panels(bench.design, rows.values()) == {
+        "C000001-A": f"via T0001, T0002 to {z}",
+        "C000001-X1": f"via T0001 to {a}; via T0002 to {z}",
+        "C000001-Z": f"via T0002, T0001 to {a}",
+    }
 
 
 def test_progress_rises_and_can_cancel():

@@ -21,6 +21,7 @@ from fabricdesigner.documents.drawings.racks.row_sheets import Zone
 from fabricdesigner.documents.drawings.sheet import DrawingSheet, series
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.documents.options import SECTIONS
+from fabricdesigner.model.issued.cable_ids import cable_id
 from fabricdesigner.schedule.crew_order import legs_by_rack
 from fabricdesigner.schedule.os_ports import OsPorts
 from fabricdesigner.schedule.rows import Leg
@@ -39,10 +40,17 @@ _PHASES = {
     ],
     "Test": [
         "Tick Up when the link comes up. Inspect and clean both ends of a fibre before plugging "
-        "it in again."
+        "it in again.",
+        "A cable is in the packet of its end A, under the device at its end Z, which may be in "
+        "another row.",
     ],
 }
 _CORDS_NOTE = "Each cord's outlet is on its rack's sheet, or else on the workbook's sheet Power."
+_PANEL_NOTES = {
+    "Pull": "A trunk plugs into the back of a panel, and a cord into its front. See sheet G-3.",
+    "Test": "A panel has no link light: read it at the switch. Tick a trunk when all its links "
+    "are up.",
+}
 _RACKS = (Column("Done"), Column("From rack"), Column("Sheet"), Column("Work"))
 
 
@@ -103,6 +111,9 @@ class _CablePackets:
         self._os_ports = OsPorts(handover.design)
         self._sockets = ModuleSockets(handover.design)
         self._split = {leg.cable for leg in handover.legs if leg.leg > 1}
+        self._beyond = handover.beyond_panels
+        trunks = (cable_id("T", one.number) for one in handover.design.trunks.values())
+        self._at_panels = {*self._beyond, *trunks}
         self._rack_ids = {rack.name: rack.id for rack in handover.design.racks.values()}
 
     def pull(self, zone: Zone, legs: list[Leg]) -> Iterator[DrawingSheet]:
@@ -114,11 +125,17 @@ class _CablePackets:
         tables = [_large(picks), LargeTable("Racks", _RACKS, [RowGroup(index)], 2)]
         yield from _sheets("Pull", first, zone.name, _work(legs), tables)
         for rack, own in racks.items():
-            table = pull_table(own, self._os_ports, self._sockets, self._split)
+            table = pull_table(own, self._os_ports, self._sockets, self._split, self._beyond)
             place = f"from rack {rack}" if rack else "between ends in no rack"
-            yield from _sheets("Pull", numbers[rack], place, _work(own), [table])
+            note = self._panel_note("Pull", own)
+            yield from _sheets("Pull", numbers[rack], place, _work(own), [table], note)
 
     def test(self, zone: Zone, legs: list[Leg]) -> Iterator[DrawingSheet]:
-        table = link_up_table(legs, self._os_ports, self._split)
-        work = counted(len(legs), "cable leg")
-        yield from _sheets("Test", _number("Test", zone), zone.name, work, [table])
+        table = link_up_table(legs, self._os_ports, self._split, self._beyond)
+        work, note = counted(len(legs), "cable leg"), self._panel_note("Test", legs)
+        yield from _sheets("Test", _number("Test", zone), zone.name, work, [table], note)
+
+    def _panel_note(self, phase: str, legs: list[Leg]) -> str:
+        """Return the phase's note on patch panels, if one of these legs ends at a panel."""
+        at_panels = self._at_panels
+        return _PANEL_NOTES[phase] if at_panels and any(x.cable in at_panels for x in legs) else ""

@@ -8,7 +8,7 @@ from fabricdesigner.basics.table import Column, Table
 from fabricdesigner.basics.words import natural, number
 from fabricdesigner.catalog.devices import Face
 from fabricdesigner.documents.drawings.flow import FlowedTable, flow, table_width
-from fabricdesigner.documents.drawings.packets.cable_tables import cable_name
+from fabricdesigner.documents.drawings.packets.cable_tables import BEYOND_PANEL, cable_name
 from fabricdesigner.documents.drawings.painting.lettering import SMALL_MM, text_width
 from fabricdesigner.documents.drawings.painting.surface import Surface, Viewport
 from fabricdesigner.documents.drawings.sheet import BODY, Draw, DrawingSheet, series
@@ -36,8 +36,9 @@ _COLUMNS = (
     Column("OS name"),
     Column("Rack", gives_way=2, is_name=True),
     Column("U", "number"),
+    Column(BEYOND_PANEL, gives_way=1, is_name=True),
 )
-_OPTIONAL = {"Socket", "OS name"}  # left out where they would be empty
+_OPTIONAL = {"Socket", "OS name", BEYOND_PANEL}  # left out where they would be empty
 _NOTES = [
     "Side is the riser that the cable takes, as you face the port.",
     "Socket is that of a module with two: see sheet D-1. C000123/2 is leg 2 of a splitter.",
@@ -95,15 +96,17 @@ def _without(
 def _block(ports: list[tuple[str, ...]], room: float) -> FlowedTable:
     """Lay the ports out in large letters if they fit in `room`, a height.
 
-    Otherwise they stand more tightly the more there are, so that 128 fit on one sheet.
+    Otherwise they stand more tightly the more there are, so that 128 direct links fit on one sheet.
     """
     empty = {one.header for at, one in enumerate(_COLUMNS) if not any(row[at] for row in ports)}
     columns, rows = _without(empty & _OPTIONAL, ports)
     if len(rows) > 86:
         # These give way to keep the map on one sheet. The pull sheets have what is needed of them.
-        dropped = (set[str](), {"Socket"}, {"OS name"}, _OPTIONAL)
+        dropped = (set[str](), {"Socket"}, {"OS name"}, {"Socket", "OS name"})
         tables = (_without(empty & _OPTIONAL | more, ports) for more in dropped)
-        fitting = (one for one in tables if least_width(*one) <= table_width(3))
+        # With the far ends of patched links, three parts never fit side by side.
+        width = table_width(3 if BEYOND_PANEL in empty else 2)
+        fitting = (one for one in tables if least_width(*one) <= width)
         columns, rows = next(fitting, (columns, rows))
     table = Table("", columns, rows)
     if choices := [one for across in (1, 2) if (one := _large(table, rows, across, room))]:
@@ -144,6 +147,7 @@ class _PortRows:
     def __init__(self, handover: Handover, as_issued: bool) -> None:
         self._design, self._as_issued = handover.design, as_issued
         self._os_ports, self._sockets = OsPorts(self._design), ModuleSockets(self._design)
+        self._beyond = {} if as_issued else handover.beyond_panels
         self._split = {leg.cable for leg in handover.all_legs if leg.leg > 1}
 
     def of(self, switch: Device, plugged: _Plugged) -> list[tuple[str, ...]]:
@@ -157,7 +161,7 @@ class _PortRows:
             elif free and natural(free)[::2] == natural(cage)[::2]:  # only their numbers differ
                 rows[-1] = (f"{free} to {cage}", *rows[-1][1:])
             else:
-                rows.append((free := cage, "", "", "", "free", "", "", "", "", ""))
+                rows.append((free := cage, "", "", "", "free", "", "", "", "", "", ""))
         return rows
 
     def _row(self, leg: Leg, near: CableEnd, far: CableEnd) -> tuple[str, ...]:
@@ -166,7 +170,8 @@ class _PortRows:
             socket, os_name = self._sockets(leg, near), self._os_ports(leg, far)
             cable = cable_name(leg, self._split)
         there = (far.device, far.port, os_name, far.rack, number(far.unit) if far.unit else "")
-        return (near.port, near.module, socket, near.side, cable, *there)
+        beyond = self._beyond.get(leg.cable, "")
+        return (near.port, near.module, socket, near.side, cable, *there, beyond)
 
 
 def _draw(pen: Surface, design: Design, switch: Device, scale: float, rest: Draw) -> None:

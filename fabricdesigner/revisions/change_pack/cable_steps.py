@@ -34,7 +34,7 @@ class CableSteps:
 
     def __init__(self, handover: Handover, changes: Sequence[CableChange]) -> None:
         self._changes, self._os_ports = changes, OsPorts(handover.design)
-        self._sockets = ModuleSockets(handover.design)
+        self._sockets, self._beyond = ModuleSockets(handover.design), handover.beyond_panels
         self._legs: dict[str, list[Leg]] = {one.cable: [] for one in changes}
         for leg in handover.all_legs:
             if leg.cable in self._legs:
@@ -49,17 +49,20 @@ class CableSteps:
         alike: dict[tuple[str, str], list[Leg]] = defaultdict(list)
         for one in cables:
             alike[one.bundle, _instruction(one)] += self._legs[one.cable]
-        boxes, columns = _BOXES[action], pull_table([], self._os_ports, self._sockets, ()).columns
+        boxes, columns = _BOXES[action], self._pull_table([]).columns
         clean, first = ([one.header for one in columns].index(h) for h in (_CLEAN, "Cable"))
         groups = []
         for (_, instruction), legs in alike.items():
-            for group in pull_table(legs, self._os_ports, self._sockets, self._split).groups:
+            for group in self._pull_table(legs).groups:
                 rows = [
                     (*(row[clean] if box == _CLEAN else BOX for box in boxes), *row[first:])
                     for row in group.rows
                 ]
                 groups.append(RowGroup(rows, group.heading, _joined(instruction, group.about)))
         return LargeTable(title, (*map(Column, boxes), *columns[first:]), groups)
+
+    def _pull_table(self, legs: Sequence[Leg]) -> LargeTable:
+        return pull_table(legs, self._os_ports, self._sockets, self._split, self._beyond)
 
 
 def _instruction(one: CableChange) -> str:

@@ -19,9 +19,11 @@ from fabricdesigner.documents.options import ExportOptions, LabelOptions, Scope
 from fabricdesigner.drawing.shapes import overlap
 from fabricdesigner.generator.update.apply import update
 from fabricdesigner.model.edits.general import empty_design
+from fabricdesigner.model.edits.racks import set_rack_options
 from fabricdesigner.schedule.legs import pull_list
 from fabricdesigner.storage.blueprints import changed
 from tests.documents.reading import read_pages
+from tests.helpers import cluster
 from tests.long_names import site_design
 
 FROZEN = Path(__file__).parents[2] / "frozen" / "format-1"
@@ -82,11 +84,48 @@ def test_rows_are_dimensioned_from_the_walls_of_their_own_hall(halls):
     down = sorted((one for one in east if one.turned and one.text.isdigit()), key=lambda t: t[:2])
     assert [one.text for one in down] == ["8000", "2300", "1200", "1500", "1200", "1800"]
     clear = ["1400 to column 1", "1500 to row B"]
-    assert line_of(east, "A")[2:] == ["north", "2 × 800", *clear, "2100", "2300", "1600", "1200"]
+    assert line_of(east, "A")[2:] == [
+        "north",
+        "no",
+        "2 × 800",
+        *clear,
+        "2100",
+        "2300",
+        "1600",
+        "1200",
+    ]
     clear = ["4100 to the wall", "1700 to the wall"]
-    assert line_of(west, "C")[2:] == ["east", "3 × 800", *clear, "1700", "1900", "2400", "1200"]
+    assert line_of(west, "C")[2:] == [
+        "east",
+        "no",
+        "3 × 800",
+        *clear,
+        "1700",
+        "1900",
+        "2400",
+        "1200",
+    ]
     in_feet = words(*halls, sections=("dimensions",), feet=True)[sheet_of(halls[0], "S", "East")]
     assert "26 ft 3 in" in in_feet and "8000" not in in_feet
+
+
+def test_the_set_says_which_racks_are_bayed(halls):
+    design, analysis = halls
+    ids = {rack.name: rack.id for rack in design.racks.values()}
+    bayed = set_rack_options(design, [ids[name] for name in ("A01", "A02", "B02")], bayed=True)
+    sections = ("notes", "dimensions", "details")
+    east = texts(bayed, analysis, sections)[sheet_of(design, "S", "East")]
+    assert [line_of(east, row)[3] for row in "AB"] == ["yes", "B02"]
+    before, after = (words(one, analysis, sections) for one in (design, bayed))
+    assert "No rack is bayed" in " ".join(before["G-3"]) and "bayed" not in " ".join(before["D-1"])
+    assert "plan says which" in " ".join(after["G-3"]) and "bayed" in " ".join(after["D-1"])
+
+
+def test_a_line_of_fillers_is_not_called_a_row():
+    hall = "hall.H={width_m=7, depth_m=20, containment='hot'}"
+    design = cluster("dgx-h100", 5, "qm9700", hall, "floor.racks_per_row=1")
+    pages = words(design, sections=("dimensions",)).values()
+    assert any("1200 to the filler" in page for page in pages)
 
 
 def test_each_tray_of_a_route_is_tagged_on_a_plan_and_listed(halls):

@@ -17,6 +17,7 @@ from fabricdesigner.documents.options import ExportOptions, Scope
 from tests.documents.reading import PT_MM, read_lettering
 from tests.helpers import cluster
 from tests.long_names import site_design
+from tests.revisions.steps import patched
 
 
 @pytest.fixture(scope="module")
@@ -87,6 +88,27 @@ def test_a_port_has_its_operating_systems_names_beside_it(hybrid, section, start
     sheets = lines_by_sheet(*hybrid, section)
     text = " ".join(" ".join(lines) for number, lines in sheets.items() if number.startswith(start))
     assert "gpu001|OSFP4P2|mlx5_0, ibp24s0" in text
+
+
+def test_a_patched_link_can_be_traced_from_either_end():
+    design = patched()
+    analysis = analyze(design)
+    legs = {leg.cable: leg for leg in Handover(design, analysis).legs}
+    a, z = legs["C000001-A"], legs["C000001-Z"]
+    [trunk] = [name for name, leg in legs.items() if name[0] == "T" and a.links[0] in leg.links]
+    up, down = (f"via {trunk} to {end.device} {end.port}" for end in (z.z, a.a))
+    assert (a.a.device, z.z.device) == ("gpu001", "leaf01")
+    sheets = {}
+    for section in ("ports", "packets", "notes"):
+        sheets |= lines_by_sheet(design, analysis, section)
+
+    def beyond(start, cord):
+        text = "|".join(x for key, lines in sheets.items() if key.startswith(start) for x in lines)
+        return re.search(rf"{cord.cable}\|.*?(via [^|]*)", text)[1]
+
+    assert [beyond(start, a) for start in ("W3", "W4")] == [up, up]
+    assert [beyond(start, z) for start in ("P", "W3", "W4")] == [down, down, down]
+    assert "back of a panel" in " ".join(sheets["G-3"])
 
 
 def test_long_names_leave_no_small_lettering_on_a_port_sheet_with_os_names(solved):

@@ -70,6 +70,11 @@ def test_a_gauge_hides_neither_a_0u_pdu_nor_a_unit_s_number(catalog, pair, model
     assert len(written) == height_u * covers_numbers
 
 
+def test_the_page_says_that_a_device_s_face_is_not_that_of_its_ports(pair):
+    text = str(pages(pair, next(iter(pair.racks))))
+    assert "“Mounted” is where a device" in text and "'Mounted'" in text and "'Face'" not in text
+
+
 def test_the_page_gives_each_riser_its_bundles_and_the_excess(pair):
     analysis = analyze(pair)
     (page,) = pages(pair, 2, analysis)

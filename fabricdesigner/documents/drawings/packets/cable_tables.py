@@ -1,7 +1,7 @@
 """The tables of the pull and test packets."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import groupby
 
 from fabricdesigner.basics.table import Column
@@ -25,11 +25,14 @@ def cable_columns(*of_port: str) -> list[Column]:
     return [*columns, Column("Length", "number", starts_group=True), Column("Part")]
 
 
-_PULL = (*map(Column, ("Pull", "Clean", "Plug")), *cable_columns("Port", "OS name"))
+BEYOND_PANEL = "Beyond the panel"
+_BEYOND = Column(BEYOND_PANEL, starts_group=True)
+_PULL = (*map(Column, ("Pull", "Clean", "Plug")), *cable_columns("Port", "OS name"), _BEYOND)
 _TEST = (
     *(Column(header) for header in ("Up", "Port", "OS name", "Cable")),
     Column("Far end", starts_group=True),
     *(Column(header) for header in ("Port", "OS name")),
+    _BEYOND,
 )
 
 
@@ -38,12 +41,17 @@ def unit_text(end: CableEnd) -> str:
 
 
 def pull_table(
-    legs: Sequence[Leg], os_ports: OsPorts, sockets: ModuleSockets, split: Container[str]
+    legs: Sequence[Leg],
+    os_ports: OsPorts,
+    sockets: ModuleSockets,
+    split: Container[str],
+    beyond: Mapping[str, str],
 ) -> LargeTable:
     """Return legs under a heading for each bundle, which gives its racks, risers and route.
 
     Where the legs of a bundle differ in those, as a splitter's may, each way gets a heading.
-    `split` holds the IDs of the cables that have several legs.
+    `split` holds the IDs of the cables that have several legs, and `beyond` says where each
+    patch cord's link leads.
     """
     ways: dict[tuple[str, ...], list[Leg]] = {}
     for leg in legs:
@@ -59,7 +67,9 @@ def pull_table(
         count = counted(len(alike), "leg" if any(one.cable in split for one in alike) else "cable")
         networks = dict.fromkeys(NETWORK_NAMES.get(leg.network, leg.network) for leg in alike)
         about = " · ".join(filter(None, (_route(first), count, *networks)))
-        rows = [_pull_row(leg, os_ports, sockets, split) for leg in alike]
+        rows = [
+            (*_pull_row(leg, os_ports, sockets, split), beyond.get(leg.cable, "")) for leg in alike
+        ]
         groups.append(RowGroup(rows, heading, about))
     return LargeTable("", _PULL, groups)
 
@@ -101,7 +111,9 @@ def _pull_row(
     )
 
 
-def link_up_table(legs: Sequence[Leg], os_ports: OsPorts, split: Container[str]) -> LargeTable:
+def link_up_table(
+    legs: Sequence[Leg], os_ports: OsPorts, split: Container[str], beyond: Mapping[str, str]
+) -> LargeTable:
     """Return legs under a heading for each device at end Z, where link lights are read."""
     groups = []
     in_order = sorted(legs, key=lambda leg: (natural(leg.z.device), natural(leg.z.port)))
@@ -112,6 +124,7 @@ def link_up_table(legs: Sequence[Leg], os_ports: OsPorts, split: Container[str])
                 TICKED if leg.status == "tested" else BOX,
                 *(leg.z.port, os_ports(leg, leg.z), cable_name(leg, split)),
                 *(leg.a.device, leg.a.port, os_ports(leg, leg.a)),
+                beyond.get(leg.cable, ""),
             )
             for leg in at_device
         ]

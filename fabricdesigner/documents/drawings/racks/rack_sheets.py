@@ -6,15 +6,15 @@ from fabricdesigner.basics.table import Table, cell_text
 from fabricdesigner.basics.words import kilowatts, listed, metres, number
 from fabricdesigner.documents.drawings import sheet
 from fabricdesigner.documents.drawings.flow import FlowedTable, filling_sheet, flow, tables_height
-from fabricdesigner.documents.drawings.painting.lettering import SMALL_MM
+from fabricdesigner.documents.drawings.painting.lettering import SMALL_MM, text_width
 from fabricdesigner.documents.drawings.painting.surface import Surface, Viewport, centred
 from fabricdesigner.documents.drawings.racks.rack_drawing import draw_rack, draw_risers, rack_scale
 from fabricdesigner.documents.drawings.racks.rack_roof import LEAST_ROOF_MM, roof_plan
 from fabricdesigner.documents.drawings.racks.rack_tables import (
-    DEVICE_COLUMNS,
     TextRow,
     bundle_tables,
     cords_table,
+    device_columns,
     device_rows,
     feeds_table,
     parts_by_rack,
@@ -57,7 +57,7 @@ _MOST_DEVICES = _MOST_ROWS - 1
 _OVERLEAF_ROW_MM = 4.1
 _OVERLEAF_NOTES = (
     "Left and right are as you face that side of the rack. From U gives the bundle's devices.",
-    "The pull list and the packets W3 have each cable of a bundle.",
+    "The workbook's pull list and the packets W3 have each cable of a bundle.",
 )
 
 
@@ -106,6 +106,7 @@ class _RackSheets:
         # and while it is as that release issued it, the whole of each sheet.
         self.is_dressed = design.cabling.own_side or design.power is not None
         self._shows_risers = self.is_dressed or not handover.racks_by_name
+        self._face_header = "Mounted" if self.is_dressed else "Face"
         self._bundles = bundle_tables(design, handover.all_legs if self._shows_risers else ())
         self._trays = all_trays(design)
         floor = racks_extent(design, list(design.racks.values()))
@@ -190,13 +191,16 @@ class _RackSheets:
             shapes.append(Rect(x - 2, y - 2, 4, 4, None, "text", 2))
         return shapes
 
+    def _marks(self, rack: Rack) -> str:
+        marks = self._design.rack_type(rack.id).marks
+        return "Rack model: " + "; ".join(marks) if marks else ""
+
     def _heading(self, rack: Rack) -> list[Shape]:
         model = self._design.rack_type(rack.id)
         about = (
             f"{model.name} · {number(model.depth_mm)} mm deep · front faces {rack.facing}"
             f" · X {metres(rack.x_mm)}, Y {metres(rack.y_mm)}"
         )
-        marks = "Rack model: " + "; ".join(model.marks) if model.marks else ""
         notes = ["→ the way that air flows", "U1 is at the top" * rack.top_down]
         notes.append("existing rack: grey units were there before" * rack.existing)
         held = (self._design.device_type(one.id) for one in self._design.rack_devices[rack.id])
@@ -212,12 +216,20 @@ class _RackSheets:
             Text(BORDER.x + PAD_MM, 280.3, note, SMALL_MM, "text.soft", "start", 220),
             Text(_LEFT, 17.5, f"Rack {rack.name}", 6.5, "text", "start", _WIDTH, bold=True),
             Text(_LEFT, 24.5, about, 2.7, "text.soft", "start", _WIDTH),
-            Text(BORDER.x + PAD_MM, 284, marks, SMALL_MM, "text.soft", "start", 220),
+            Text(BORDER.x + PAD_MM, 284, self._marks(rack), SMALL_MM, "text.soft", "start", 220),
         ]
 
     def _dressing_notes(self, rack: Rack) -> list[Shape]:
-        """Explain the gauges, and give the excess to coil."""
+        """Explain the devices' faces and the gauges, and give the excess to coil."""
         cabling, shapes = self._design.cabling, list[Shape]()
+        if self._design.rack_devices[rack.id]:
+            note = (
+                f"“{self._face_header}” is where a device's own front goes. Its ports may be at "
+                "the other face, as drawn."
+            )
+            taken = text_width(marks, SMALL_MM) + 6 if (marks := self._marks(rack)) else 0
+            x = BORDER.x + PAD_MM + taken
+            shapes.append(Text(x, 284, note, SMALL_MM, "text", "start", 226 - taken))
         if rack.id in self._risers:
             width_mm, depth_mm = self._design.rack_type(rack.id).riser_mm
             sides = "Cables take the side nearer their port; left and right are as seen"
@@ -264,7 +276,9 @@ class _RackSheets:
             return [Text(_LEFT, _TABLES.y + 3, "This rack is empty.", 3.2, "text.soft")]
         lines = len(devices) + 1 + sum(map(_lines, tables))
         pitch, line = min(_TABLES.height / lines, ROW_MM), len(devices) + 2
-        shapes = self._table(_TABLES.y, Table("", DEVICE_COLUMNS, devices), pitch)
+        shapes = self._table(
+            _TABLES.y, Table("", device_columns(self._face_header), devices), pitch
+        )
         for one in tables:
             shapes += self._table(_TABLES.y + line * pitch, one, pitch)
             line += _lines(one)

@@ -18,14 +18,6 @@ from fabricdesigner.model.mounts import unit_words, units_of
 from fabricdesigner.model.objects.equipment import Device
 from fabricdesigner.schedule.rows import CableEnd, Leg
 
-DEVICE_COLUMNS = (
-    Column("U"),
-    Column("Device", gives_way=1, is_name=True),
-    Column("Model", gives_way=3),
-    Column("Role", gives_way=2),
-    Column("Face"),
-    Column("Links", "number"),
-)
 _FEEDS = (
     Column("PDU or whip", gives_way=1, is_name=True),
     Column("Feed", gives_way=2),
@@ -50,6 +42,17 @@ _MOST_PDUS = 4  # whose cords fit side by side; the workbook has them all
 _UPRIGHT = "0U"
 TextRow = tuple[str, ...]
 _Ends = list[tuple[Leg, CableEnd, CableEnd]]  # each leg, with its end in the riser and its far end
+
+
+def device_columns(face_header: str) -> tuple[Column, ...]:
+    return (
+        Column("U"),
+        Column("Device", gives_way=1, is_name=True),
+        Column("Model", gives_way=3),
+        Column("Role", gives_way=2),
+        Column(face_header),
+        Column("Links", "number"),
+    )
 
 
 def device_rows(design: Design, rack_id: int, in_brief: bool) -> list[TextRow]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fabricdesigner.documents.drawings.room.plan_areas import PlanArea, row_name
+from fabricdesigner.documents.drawings.room.plan_areas import PlanArea, RowPart, row_name
 from fabricdesigner.drawing.floor import tray_box
 from fabricdesigner.model.aisles import RackLine, neighbour_of, partner_of
 from fabricdesigner.model.objects.equipment import Rack
@@ -75,12 +75,17 @@ def _cut(area: PlanArea, number: str, box: Box, rack: Rack, line: RackLine) -> A
     return AisleCut(number, turned, at_mm, racks, [one for one in along if one[0].overlaps(seen)])
 
 
+def _name(part: RowPart) -> str:
+    if row := row_name(part.line):
+        return f"row {row}"
+    if any(one.name for _, one in part.members):
+        return f"row {part.ends}"
+    return "the filler" if len(part.members) == 1 else "the fillers"
+
+
 def clear_of(area: PlanArea, box: Box, turned: bool, up: bool) -> tuple[int, str] | None:
     """Return the clear distance from a long side of a row to what is nearest, and what that is."""
-    things = [
-        (part.box.mirrored(part.turned != turned), f"row {row_name(part.line) or part.ends}")
-        for part in area.parts
-    ]
+    things = [(part.box.mirrored(part.turned != turned), _name(part)) for part in area.parts]
     things += [
         (box_of(one).mirrored(turned), f"{one.kind} {nth}")
         for nth, one in enumerate(area.obstacles, 1)

@@ -40,6 +40,7 @@ _ROWS = (
     Column("Row", gives_way=2, is_name=True),
     Column("Racks and positions", gives_way=1, is_name=True),
     Column("Front faces"),
+    Column("Bayed", gives_way=2, is_name=True),
     Column("Widths, from the corner", gives_way=3),
     Column("Clear in front", gives_way=2, is_name=True),
     Column("Clear behind", gives_way=2, is_name=True),
@@ -98,6 +99,17 @@ def _widths(part: RowPart, feet: bool) -> str:
     return ", ".join(f"{count} × {words}" if count > 1 else words for count, words in runs)
 
 
+def _bayed(part: RowPart) -> str:
+    """Say which of a part's racks are bayed: "yes", "no", or such as "A01 to A04, A07"."""
+    racks = [one for _, one in part.members if isinstance(one, Rack)]
+    runs = [[one.name for one in run] for bayed, run in groupby(racks, lambda x: x.bayed) if bayed]
+    if not runs:
+        return "no" if racks else ""
+    if len(runs[0]) == len(racks):
+        return "yes"
+    return ", ".join(" to ".join(dict.fromkeys((run[0], run[-1]))) for run in runs)
+
+
 def _row(area: PlanArea, part: RowPart, feet: bool) -> list[str]:
     box = part.box
     corner = area.from_datum(*box.mirrored(part.turned)[:2])
@@ -105,7 +117,7 @@ def _row(area: PlanArea, part: RowPart, feet: bool) -> list[str]:
     front_is_up = part.line.facing in ("north", "west")
     clear = [clear_of(area, box, part.turned, up) for up in (front_is_up, not front_is_up)]
     return [
-        *(row_name(part.line), part.ends, part.line.facing),
+        *(row_name(part.line), part.ends, part.line.facing, _bayed(part)),
         _widths(part, feet),
         *(f"{dimension_figure(one[0], feet)} to {one[1]}" if one else "open" for one in clear),
         *(dimension_figure(size, feet) for size in sizes),

@@ -39,7 +39,7 @@ _COLUMNS = (
 _NOTES = [
     "Cages are where the catalog puts them. Where the device's own marks differ, go by those.",
     "Fans, supplies and drives are a sketch.",
-    "The table has each port that any device of this model uses. The pull list has those of each.",
+    "The table has each port that any device of this model uses. The pull sheets have each one's.",
 ]
 
 _UsedPorts = dict[str, list[tuple[End, Link]]]  # by cage: one link for each port and speed in use

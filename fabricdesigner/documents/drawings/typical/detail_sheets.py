@@ -22,6 +22,7 @@ from fabricdesigner.documents.drawings.tables import table
 from fabricdesigner.documents.drawings.typical.cage_sheets import cage_sheets
 from fabricdesigner.documents.drawings.typical.general_notes import (
     families_used,
+    has_bayed_racks,
     modules_used,
     slack_note,
 )
@@ -52,7 +53,8 @@ def detail_sheets(handover: Handover) -> list[DrawingSheet]:
         details.append(("The two sockets of a twin-port module", draw))
     if families:
         details.append(("Plug and least bend", partial(_bend, design, families)))
-        details.append(("How a length is measured", partial(_length, slack_note(handover))))
+        draw = partial(_length, slack_note(handover), has_bayed_racks(design))
+        details.append(("How a length is measured", draw))
     title = SECTIONS["details"]
     first = DrawingSheet("D-1", title, title, None, partial(_draw, details=details))
     return [first] * bool(details) + cage_sheets(handover)
@@ -60,7 +62,7 @@ def detail_sheets(handover: Handover) -> list[DrawingSheet]:
 
 def _draw(pen: Surface, details: list[_TypicalDetail]) -> None:
     pen.paint(heading(SECTIONS["details"], "Not to scale. Sizes are in millimetres."))
-    pen.paint(footnotes(["A rack's sheet, a port map and the pull list come before a detail."]))
+    pen.paint(footnotes(["A rack's sheet, a port map and a pull sheet come before a detail."]))
     for nth, (title, draw) in enumerate(details):
         x, y = (
             BODY.x + nth % 2 * (DETAIL_PANEL.width + 4),
@@ -180,7 +182,7 @@ def _bend(design: Design, families: list[CableFamily]) -> list[Shape]:
     ]
 
 
-def _length(slack: str) -> list[Shape]:
+def _length(slack: str, has_bays: bool) -> list[Shape]:
     """Draw a cable from a port in one rack to a port in another, with its pieces lettered."""
     shapes: list[Shape] = [
         Rect(30, 17, 134, 4, "tray.bed", "tray"),
@@ -212,8 +214,9 @@ def _length(slack: str) -> list[Shape]:
             Text(77, 42 + 6 * nth, words, NOTE_MM, "text"),
         ]
     notes = [
-        "Routed m is a, b and c at both ends, with d and the slack. Ordered m is the stock length "
-        "that covers it. A cable within one rack, or through bayed racks, uses no tray.",
+        "A cable needs a, b and c at both ends, with d and the slack: Routed m in the workbook. "
+        "Length on the pull sheets is the stock length that covers it. A cable within one rack"
+        f"{', or through bayed racks,' * has_bays} uses no tray.",
         slack,
     ]
     return shapes + paragraphs(4, 83, DETAIL_WIDTH_MM, notes)

@@ -4,6 +4,7 @@ from fabricdesigner.basics.words import listed, metres, number
 from fabricdesigner.catalog.parts import COPPER, CableFamily, Module
 from fabricdesigner.documents.handover import Handover
 from fabricdesigner.drawing.markup import distance_text
+from fabricdesigner.model.design import Design
 from fabricdesigner.model.trays import all_trays
 
 NoteGroup = tuple[str, list[str]]  # a heading and its notes
@@ -21,6 +22,10 @@ def modules_used(handover: Handover) -> list[Module]:
     return [modules[key] for key in keys if key in modules]
 
 
+def has_bayed_racks(design: Design) -> bool:
+    return any(rack.bayed for rack in design.racks.values())
+
+
 def general_notes(handover: Handover) -> list[NoteGroup]:
     """Return the notes that apply to a design. They count nothing, so growth leaves them alone."""
     groups = [
@@ -29,6 +34,7 @@ def general_notes(handover: Handover) -> list[NoteGroup]:
         ("Trays", _trays(handover)),
         ("Cables and their lengths", _cables(handover)),
         ("Fibre", _fibre(handover)),
+        ("Patch panels", _panels(handover.design)),
         ("Labels", _labels(handover)),
     ]
     return [(title, notes) for title, notes in groups if notes]
@@ -58,12 +64,16 @@ def _racks(handover: Handover) -> list[str]:
         return []
     but = ", unless its sheet says otherwise" * any(one.top_down for one in design.racks.values())
     face = "the face where its port is" if cabling.riser == "both" else f"the {cabling.riser}"
-    side = "the side nearer its port" if cabling.own_side else "the side that the pull list gives"
+    side = "the side nearer its port" if cabling.own_side else "the side that its pull sheet gives"
     notes = [
         f"U1 is at the bottom of a rack{but}. A device's U is the lowest-numbered unit that it "
         "takes. Left and right are as you face that side of the rack.",
         f"A riser is the upright space beside the rails. A cable rises on {face}, on {side}. Fill "
         f"no riser beyond {_percent(cabling.riser_fill)} of its cross-section.",
+        "Bayed racks are joined with no side panel, so that cables can pass between them. The "
+        "setting-out plan says which are."
+        if has_bayed_racks(design)
+        else "No rack is bayed: no cable passes through a rack's side.",
     ]
     if design.power:
         notes.append(
@@ -102,9 +112,8 @@ def _cables(handover: Handover) -> list[str]:
     if not handover.design.links:
         return []
     notes = [
-        "Routed m is the way from port to port, up the risers and along the trays, with slack. "
-        "Ordered m, or Length, is the stock length that covers it. Coil the excess, and cut no "
-        "cable.",
+        "Length is the stock length that covers the way from port to port, with slack. The "
+        "workbook has that way as Routed m. Coil the excess, and cut no cable.",
         slack_note(handover),
         "A bundle's cables run between the same racks, and are pulled together. Pull the longest "
         "bundles first, and never by their plugs.",
@@ -119,12 +128,21 @@ def _cables(handover: Handover) -> list[str]:
             "An uplink ends in “no rack”, on the site's own switch. Its length is assumed. Ask the "
             "site for the place, the port, the route and any module at that end before you pull it."
         )
-    if handover.design.trunks:
-        notes.append(
-            "A link that passes patch panels is made of cords, such as C000123-A and C000123-Z, "
-            "and of a position in a trunk, such as T0012. Lay the trunks first."
-        )
     return notes
+
+
+def _panels(design: Design) -> list[str]:
+    if not design.trunks:
+        return []
+    return [
+        "A patched link is made of cords, such as C000123-A and C000123-Z, and of one position in "
+        "a trunk, such as T0012. Lay the trunks first.",
+        "A trunk plugs into the back of a panel, and a cord into its front, which may be at the "
+        "rack's rear. A trunk joins its ports in order: from “13 to 24” to “1 to 12”, port 13 "
+        "leads to port 1.",
+        "The sheets number a panel's ports down each column, from the top left of its front. If "
+        "your panel is marked otherwise, go by its own numbers.",
+    ]
 
 
 def slack_note(handover: Handover) -> str:
@@ -151,7 +169,7 @@ def _fibre(handover: Handover) -> list[str]:
     if {"mpo12-apc", "mpo12-upc"} <= connectors:
         notes.append(
             "This design has both angled (APC) and flat (UPC) MPO-12 connectors. Never mate one "
-            "with the other. The pull list gives each cable's connector."
+            "with the other. The workbook's sheet Pull list gives each cable's connector."
         )
     if any(one.startswith("mpo") for one in connectors):
         notes.append("An MPO fibre from module to module is Type B, with no pins at either end.")
@@ -180,6 +198,8 @@ def _labels(handover: Handover) -> list[str]:
         "Label both ends of each cable before it is pulled. A label gives the cable's ID and its "
         "bundle, then this end, and then the far end. The cable is on the pull sheet (W3) of one "
         "of those racks, under its bundle.",
+        "To find a cable by its ID alone, type the ID into the crew's viewer, or search the "
+        "workbook's sheet Pull list. Both give its racks and its bundle.",
         f"On a label, “{label}” means {place}port {end.port} of {end.device}.",
     ]
     if "/" in end.port and (dotted := end.port.replace("/", ".")) in label:

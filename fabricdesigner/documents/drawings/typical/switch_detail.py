@@ -106,7 +106,7 @@ def dressed_switch(design: Design, switch: Device) -> list[Shape]:
         f"Lead each cable {through} to the riser on its own side, and up to the tray. None crosses "
         "the dashed line. Only some cables are drawn."
         if design.cabling.own_side
-        else f"Lead each cable {through} to a riser. In this design, the pull list gives each "
+        else f"Lead each cable {through} to a riser. In this design, the pull sheets give each "
         "cable's side, which may differ from this picture.",
         "Let the riser carry a cable's weight, and not its plug. Leave room to draw out each "
         "module, and keep cables clear of the vents.",
