@@ -4,11 +4,15 @@ import random
 from contextlib import suppress
 
 import pytest
+from msgspec.structs import replace
 
-from fabricdesigner import FabricError, read_catalog
+from fabricdesigner import FabricError, analyze, read_catalog
+from fabricdesigner.generator.update.apply import update
+from fabricdesigner.storage.blueprints import changed
 from tests.fuzz.imports import OTHER_FILES
 from tests.fuzz.own_files import OWN_FILES
 from tests.fuzz.site_files import SITE_FILES
+from tests.helpers import cluster
 
 TARGETS = OWN_FILES | OTHER_FILES | SITE_FILES
 NICS = '[device.dgx-h100]\nnics = [{{cage = "OSFP1"}}, {{cage = "OSFP2", {}}}]'
@@ -33,6 +37,15 @@ def test_a_catalog_that_cannot_be_used_is_refused(tmp_path, text, message):
     (tmp_path / "a.toml").write_text(text)
     with pytest.raises(FabricError, match=message):
         read_catalog(tmp_path / "a.toml")
+
+
+def test_a_linked_device_is_never_taken_for_an_idle_panel(catalog):
+    design = cluster("dgx-h100", 2, "qm9700", 'cabling.structured=["leaf-spine"]')
+    marked = [replace(one, by_rule=True) for one in design.devices.values()]
+    design = design.with_changed("device", marked)
+    linked = {key for key, links in design.device_links.items() if links}
+    after = update(design, changed(design.blueprint, ["nodes.count=3"]), catalog).design
+    assert linked and linked <= after.devices.keys() and not analyze(after).errors
 
 
 @pytest.mark.parametrize("name", TARGETS)

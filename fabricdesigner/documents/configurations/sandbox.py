@@ -82,7 +82,9 @@ class TemplateRunner(ImmutableSandboxedEnvironment):
     def text(self, template: str, variables: Mapping[str, object]) -> str:
         """Return a template's text with these variables."""
         try:
-            return self.get_template(template).render(variables)
+            text = self.get_template(template).render(variables)
+            text.encode()  # an escape such as '\ud800' gives a character that no file can hold
+            return text
         except FabricError:
             raise
         except TemplateSyntaxError as error:
@@ -98,6 +100,8 @@ class TemplateRunner(ImmutableSandboxedEnvironment):
 def _cause(error: Exception, template: str) -> str:
     if isinstance(error, TemplateNotFound):
         return f"there is no template '{error.name}'"
+    if isinstance(error, UnicodeEncodeError):
+        return f"it gives {error.object[error.start]!a}, which is only half of a character"
     if isinstance(error, RecursionError):
         return f"it includes or extends itself; the one that ships is '{_SHIPPED}/{template}'"
     return "it needs too much memory" if isinstance(error, MemoryError) else str(error)

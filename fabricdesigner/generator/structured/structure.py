@@ -105,6 +105,7 @@ def _without_idle(design: Design) -> Design:
         if one.by_rule
         and one.id not in panels
         and not _manages(one, devices[max(at - 1, 0) : at + 2], panels)
+        and not design.device_links[one.id]
     }
     devices = {key: one for key, one in design.devices.items() if key not in idle}
     # While no label was issued, the next trunks may start at T0001 again.

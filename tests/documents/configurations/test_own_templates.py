@@ -64,6 +64,12 @@ def test_an_error_names_the_file_and_the_line(own_templates, line, cause):
     assert (refusal.value.file, refusal.value.place) == (str(path), "line 3")
 
 
+def test_half_of_a_character_is_refused(own_templates):
+    own_templates("switches/own.txt.j2", "{{ '\\ud800' }}")
+    with pytest.raises(FabricError, match=r"own\.txt\.j2: it gives '\\ud800', which is only half"):
+        exported(two_tiers(UNNUMBERED), "own")
+
+
 def test_an_error_in_a_part_names_the_part(own_templates):
     path = own_templates("parts/linux_switch.j2", "\n{{ device.nothing }}\n")
     with pytest.raises(FabricError) as refusal:
