@@ -6,15 +6,17 @@ so each format's defaults.json is part of it.
 
 import csv
 import json
+from collections import Counter
 from pathlib import Path
 
 import msgspec
 import pytest
 from msgspec import inspect as types
 
-from fabricdesigner import analyze, export, load, save
+from fabricdesigner import analyze, export, load, save, sheet_rows
 from fabricdesigner.catalog.loading import read_catalog
 from fabricdesigner.cli import main
+from fabricdesigner.drawing.diagram.layout import topology_diagram
 from fabricdesigner.generator.update.apply import update
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.edits.general import refresh_catalog
@@ -67,7 +69,9 @@ def test_an_issued_file_does_not_read_as_changed(path):
     assert not current_revision(design).changed
     assert not current_revision(design, analysis).changed
     assert main(["diff", str(path)]) == 0
-    if issued := {row.number: row[1:] for row in schedule_of(latest(design)).sheets}:
+    # A revision that keeps its design can be drawn again, so its sheets may come to look different.
+    issued = {row.number: row[1:] for row in schedule_of(latest(design)).sheets}
+    if issued and not latest(design).design:
         assert digests_of_sheets(design, analysis) == issued
 
 
@@ -191,21 +195,52 @@ def test_an_update_with_no_setting_changes_nothing(path, catalog):
     assert not design.blueprint or update(design, design.blueprint, catalog).design is design
 
 
-# What release 0.1.0 gives for each design, in the design's currency.
+# What the release that saved each design gave for it, in the design's currency.
 TOTALS = {
-    "everything": 203_398.53,
-    "optimized": 614_075,
-    "rack-scale": 397_600,
-    "revisions": 267_700,
-    "settings": 668_575,
-    "trunks": 99_375,
-    "waivers": 370_775,
+    "format-1/everything": 203_398.53,
+    "format-1/optimized": 614_075,
+    "format-1/rack-scale": 397_600,
+    "format-1/revisions": 267_700,
+    "format-1/settings": 668_575,
+    "format-1/trunks": 99_375,
+    "format-1/waivers": 370_775,
+    "format-2/ethernet": 464_310,
+    "format-2/growth": 303_796,
+    "format-2/own-hardware": 35_281,
+    "format-2/room": 647_814,
+    "format-2/three-tiers": 104_245,
+    "format-2/upgraded": 267_700,
 }
 
 
 @pytest.mark.parametrize("name", TOTALS)
 def test_the_total_is_the_same(name):
-    assert analyze(load(FROZEN / "format-1" / f"{name}.fabric")).totals.cost == TOTALS[name]
+    assert analyze(load(FROZEN / f"{name}.fabric")).totals.cost == TOTALS[name]
+
+
+def test_the_sites_records_and_the_issued_addresses_still_show(capsys):
+    path = FROZEN / "format-2" / "ethernet.fabric"
+    main(["progress", str(path), "--json"])
+    progress = json.loads(capsys.readouterr().out)
+    assert progress["totals"] == {"planned": 203, "pulled": 3, "tested": 4, "failed": 3}
+    kinds = Counter(one["kind"] for one in progress["punch_list"])
+    assert kinds == {"failed": 4, "missing": 1, "unexpected": 1}
+    design = load(path)
+    rows = [row for sheet in ("Devices", "Modules") for row in sheet_rows(design, sheet)]
+    assert [row["Serial"] for row in rows if row["Serial"]] == ["MT2611X001", "MT2611-0005"]
+    leaf = sheet_rows(design, "Routing")[0]
+    assert (leaf["Device"], leaf["ASN"], leaf["Loopback"]) == ("leaf01", 65000, "10.1.0.1")
+
+
+def test_a_change_pack_can_still_be_made_from_an_earlier_revision(tmp_path):
+    path = FROZEN / "format-2" / "ethernet.fabric"
+    assert main(["diff", str(path), "--since", "A", "-o", str(tmp_path / "pack")]) == 1
+    assert (tmp_path / "pack" / "changes.xlsx").exists()
+
+
+def test_a_moved_box_of_the_topology_is_still_one_of_its_boxes():
+    design = load(FROZEN / "format-2" / "room.fabric")
+    assert design.box_offsets and design.box_offsets.keys() <= topology_diagram(design).boxes.keys()
 
 
 def test_own_prices_and_discounts_outlast_a_new_catalog():
