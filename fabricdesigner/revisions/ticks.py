@@ -19,15 +19,17 @@ _ALPHABET = "a-zа-яіїєłøæđı"  # Chinese, Japanese and Korean put no sp
 
 def _any_of(entries: Iterable[str]) -> str:
     """Return a pattern that finds any of these entries, but not inside a longer word."""
-
-    def whole(entry: str) -> str:
-        if entry[0].isdigit():
-            return rf"(?<![\w./-]){re.escape(entry)}(?![\w./-])"
-        if re.match(f"[{_ALPHABET}]", entry):
-            return f"(?<![{_ALPHABET}]){re.escape(entry)}(?![{_ALPHABET}])"
-        return re.escape(entry)
-
-    return f"(?:{'|'.join(map(whole, sorted(entries, key=lambda one: (-len(one), one))))})"
+    # Entries that may not touch the same characters share one check, which is slow to compile.
+    by_neighbours: dict[str, list[str]] = {}
+    for entry in sorted(entries, key=lambda one: (-len(one), one)):
+        letters = _ALPHABET if re.match(f"[{_ALPHABET}]", entry) else ""
+        barred = r"\w./-" if entry[0].isdigit() else letters
+        by_neighbours.setdefault(barred, []).append(re.escape(entry))
+    groups = [
+        f"(?<![{barred}])(?:{'|'.join(alike)})(?![{barred}])" if barred else "|".join(alike)
+        for barred, alike in by_neighbours.items()
+    ]
+    return f"(?:{'|'.join(groups)})"
 
 
 _NOT = _any_of(words.NEGATIONS) + "[ -]?"

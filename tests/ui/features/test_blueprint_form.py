@@ -33,8 +33,16 @@ WITHOUT_A_FIELD = {
 @pytest.fixture
 def filled(qapp, catalog):
     """filled(table) is the blueprint form without its dialog, which is slow to lay out."""
-    owner = QObject()
-    yield lambda table: BlueprintForm(table, owner, catalog)
+    owner, pages = QObject(), []
+
+    def fill(table):
+        form = BlueprintForm(table, owner, catalog)
+        pages.extend(form.pages.values())
+        return form
+
+    yield fill
+    for page in pages:  # no dialog owns them
+        page.deleteLater()
 
 
 @pytest.fixture
