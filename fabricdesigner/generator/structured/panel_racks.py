@@ -47,6 +47,7 @@ class PanelRacks:
         self._inside = {key: list(devices) for key, devices in design.rack_devices.items()}
         self._next: dict[int, dict[str, _Places | None]] = defaultdict(dict)  # by rack and panel
         self._taken: dict[int, set[int]] = defaultdict(set)  # the ports of each panel
+        self._has_ports: dict[int, dict[str, bool]] = defaultdict(dict)  # by rack and family
         for trunk in design.trunks.values():
             positions = design.catalog.trunks[trunk.family].positions
             for panel, first in ((trunk.a_panel, trunk.a_port), (trunk.z_panel, trunk.z_port)):
@@ -64,7 +65,9 @@ class PanelRacks:
 
     def has_room(self, rack: int, family: TrunkFamily) -> bool:
         """Tell whether a rack has free ports for a trunk, or room for another panel."""
-        return bool(self._free_ports(rack, family) or self._place_for_panel(rack, family))
+        if family.key not in (known := self._has_ports[rack]):
+            known[family.key] = self._free_ports(rack, family) is not None
+        return known[family.key] or bool(self._place_for_panel(rack, family))
 
     def home_for(self, rack: int, family: TrunkFamily) -> int | None:
         """Return the rack for the panels of a rack's links: itself, or the nearest of its row.
@@ -98,6 +101,7 @@ class PanelRacks:
         """
         panel, first = self._free_ports(rack, family) or (self._add_panel(rack, family, face), 0)
         self._taken[panel].update(range(first, first + family.positions))
+        self._has_ports[rack].clear()
         return panel, first
 
     def _free_ports(self, rack: int, family: TrunkFamily) -> tuple[int, int] | None:

@@ -31,16 +31,24 @@ class TrunkLayer:
         self._new: list[Trunk] = []  # with IDs below 0, until all panels have theirs
         self._links: dict[int, Link] = {}
         self._free: dict[TrunkRun, list[Passage]] = defaultdict(list)
+        self._between_rows: dict[object, list[TrunkRun]] = defaultdict(list)  # see `_rows_of`
         for trunk in (one for one in design.trunks.values() if one.by_rule):
             self._offer(trunk)
 
     def _offer(self, trunk: Trunk) -> None:
         ends = map(self._racks.rack_of, (trunk.a_panel, trunk.z_panel))
-        self._free[TrunkRun(next(ends), next(ends), trunk.family, trunk.network)] += (
+        run = TrunkRun(next(ends), next(ends), trunk.family, trunk.network)
+        if run not in self._free:
+            self._between_rows[self._rows_of(run)].append(run)
+        self._free[run] += (
             Passage(trunk.id, position)
             for position in range(self._design.catalog.trunks[trunk.family].positions)
             if (trunk.id, position) not in self._design.trunk_links
         )
+
+    def _rows_of(self, run: TrunkRun) -> object:
+        """Return what runs have in common if they may share trunks: rows, family and network."""
+        return *map(self._racks.rows.get, run[:2]), run.family, run.network
 
     def lay(self, fibres: Fibres) -> Design:
         """Return the design with these fibres in trunks, but for those that find no room."""
@@ -83,13 +91,9 @@ class TrunkLayer:
         is_full = [not racks.has_room(rack, family) for rack in own]
         shared = [
             other
-            for other, free in (self._free.items() if any(is_full) else ())
-            if free
-            and (other.family, other.network) == (run.family, run.network)
-            and all(
-                at == rack or (full and racks.rows.get(at) == racks.rows[rack])
-                for at, rack, full in zip(other[:2], own, is_full, strict=True)
-            )
+            for other in (self._between_rows[self._rows_of(run)] if any(is_full) else ())
+            if self._free[other]
+            and all(full or at == rack for at, rack, full in zip(other, own, is_full, strict=False))
         ]
         if shared:
             return min(shared, key=lambda other: sum(map(racks.apart_mm, other[:2], own)))
