@@ -75,6 +75,7 @@ def cord_at_port(port: str, netbox_type: str = "") -> str:
     return next((cord for cord, one in _CORD_PORTS.items() if re.fullmatch(one, port, re.I)), "")
 
 
+@lru_cache(maxsize=1024)
 def is_splitter_type(text: str) -> bool:
     """Whether a type of cable is one with several legs."""
     return bool(_SPLITTER.search(text))

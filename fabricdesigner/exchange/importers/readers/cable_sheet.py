@@ -52,6 +52,8 @@ class CableSheet:
             for side in "az"
         ]
         self._rows: dict[tuple[SurveyedDevice, str], int] = {}  # of each link, by its end A
+        # What the last row said of each device, if it gave the device's whole place.
+        self._stated: dict[SurveyedDevice, tuple[object, ...]] = {}
         self._cords: dict[str, int] = defaultdict(int)
         self._merged: list[str] = []
         headers = map(header_words, layout.headers)
@@ -63,9 +65,10 @@ class CableSheet:
         # The rows of splitters that have one for each leg. They are read when all are known.
         splitters: list[tuple[int, _RowCells, SheetEnd, SheetEnd]] = []
         runs: list[tuple[int, _RowCells, list[tuple[SheetEnd, SheetEnd]]]] = []
+        a_reader, z_reader = self._ends
         for at, cells in self._cable_rows():
             try:
-                pairs = legs(*(reader.ends(cells) for reader in self._ends))
+                pairs = legs(a_reader.ends(cells), z_reader.ends(cells))
             except FabricError as error:
                 self._bad.add(self._grid.place(at), error.cause)
                 continue
@@ -145,8 +148,10 @@ class CableSheet:
     def _rail(self, at: int) -> int | None:
         """Return the number in a row's Rail column, if it has one."""
         row = self._grid.rows[at]
-        text = next((row[n] for n in self._rail_columns if n < len(row)), "")
-        return int(text) if text.isdecimal() and len(text) < 4 else None
+        for column in self._rail_columns:
+            if column < len(row) and row[column].isdecimal() and len(row[column]) < 4:
+                return int(row[column])
+        return None
 
     def _pairs_in_run(self, at: int, a: SheetEnd, z: SheetEnd) -> list[tuple[SheetEnd, SheetEnd]]:
         """Pair the ports of a trunk, or of any row with a run such as '1 to 12' at both ends."""
@@ -233,6 +238,9 @@ class CableSheet:
         device may also be listed at more than one unit.
         """
         named = self._builder.called(end.name)
+        stated = end.rack, end.unit, end.area, end.model, end.role, end.joined
+        if named and self._stated.get(named[0]) == stated:
+            return named[0]  # most rows only repeat what is known of their devices
         in_rack = [
             one
             for one in named
@@ -255,6 +263,10 @@ class CableSheet:
         device.joined_ports |= end.joined
         if device.area != end.area:
             device.area = tuple(x or y for x, y in zip(device.area, end.area, strict=True))
+        if (device.rack, device.unit, device.area) == (end.rack, end.unit, end.area):
+            self._stated[device] = stated
+        else:
+            self._stated.pop(device, None)
         return device
 
     def _is_free_named_port(self, device: SurveyedDevice, port: str) -> bool:

@@ -1,7 +1,7 @@
 """What a row of a cable sheet says about each end of its cable."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,6 +29,16 @@ class SheetEnd(NamedTuple):
     joined: bool  # the port's name starts with a tray or a module
 
 
+class _AroundPort(NamedTuple):
+    """What a row says of one leg, besides the names of its device and its port."""
+
+    prefix: str  # of the port's name, from its tray, slot and module
+    suffix: str
+    rack: str
+    unit: str
+    device: tuple[tuple[str, ...], str, str, int, bool]  # the last fields of a SheetEnd
+
+
 class SheetEndReader:
     """Reads end A or end Z of a sheet's rows."""
 
@@ -37,8 +47,11 @@ class SheetEndReader:
     ) -> None:
         self._known_names = known_names
         self._side = side.upper()
-        self._fields = [f"{side}_{what}" for what in _FIELDS]
-        device, port, rack, unit = map(columns.get, self._fields[:4])
+        self._device, self._port, *self._others = fields = [f"{side}_{what}" for what in _FIELDS]
+        device, port, rack, unit = map(columns.get, fields[:4])
+        self._mapped = [field for field in self._others if field in columns]
+        # A device's rows differ in little but the port, so the rest is read once.
+        self._around: dict[tuple[object, ...], list[_AroundPort]] = {}
         self._port_in_name, self._unit_in_rack = device == port, rack == unit
         self._dates = restore_ports(ports)
         self.restored: dict[str, str] = {}  # the ports that Excel had made dates, by those dates
@@ -46,24 +59,35 @@ class SheetEndReader:
 
     def ends(self, cells: Mapping[str, str]) -> list[SheetEnd]:
         """Return the ports at this end of a row. The legs of a splitter are several."""
-        name, port, rack, unit, model, role, lanes, tray, slot, module, subport, *area = (
-            str(cells.get(field, "")) for field in self._fields
-        )
-        pairs = self._named_ports(name, port)
-        several = len({name for name, _ in pairs}) > 1
-        racks, units = (_each(text, len(pairs), several) for text in (rack, unit))
-        prefix = "".join(f"{part}/" for part in (tray, slot, module) if part)
-        device = tuple(area), model, role, _width(lanes), bool(tray or module)
+        pairs = self._named_ports(str(cells.get(self._device, "")), str(cells.get(self._port, "")))
+        several = len(pairs) > 1 and len({name for name, _ in pairs}) > 1
+        if (key := (len(pairs), several, *map(cells.get, self._mapped))) not in self._around:
+            self._around[key] = self._around_ports(cells, len(pairs), several)
         ends = []
-        for (name, port), rack, unit in zip(pairs, racks, units, strict=True):
-            if rack and self._unit_in_rack:
-                rack, unit = split_place(rack)
-            if max(len(name), len(port), len(rack)) > NAME_LENGTH:
+        for at, (name, port) in enumerate(pairs):
+            prefix, suffix, rack, unit, device = self._around[key][at]
+            if len(name) > NAME_LENGTH or len(port) > NAME_LENGTH or len(rack) > NAME_LENGTH:
                 raise FabricError(f"'{name[:40]}' has a name of over {NAME_LENGTH} characters")
-            port = prefix + port.removeprefix(prefix) + (f"/{subport}" if subport else "")
-            port = f"rear {port}" if role == "dcim.rearport" else port
+            port = prefix + port.removeprefix(prefix) + suffix
+            port = f"rear {port}" if device[2] == "dcim.rearport" else port
             ends.append(SheetEnd(name, port, rack, unit_of(unit), *device))
         return ends
+
+    def _around_ports(
+        self, cells: Mapping[str, str], count: int, several: bool
+    ) -> list[_AroundPort]:
+        """Return what a row says of each of `count` legs, which may be on `several` devices."""
+        rack, unit, model, role, lanes, tray, slot, module, subport, *area = (
+            str(cells.get(field, "")) for field in self._others
+        )
+        prefix = "".join(f"{part}/" for part in (tray, slot, module) if part)
+        suffix = f"/{subport}" if subport else ""
+        device = tuple(area), model, role, _width(lanes), bool(tray or module)
+        places: Iterable[tuple[str, str]]
+        places = zip(_each(rack, count, several), _each(unit, count, several), strict=True)
+        if self._unit_in_rack:
+            places = (split_place(rack) if rack else (rack, unit) for rack, unit in places)
+        return [_AroundPort(prefix, suffix, rack, unit, device) for rack, unit in places]
 
     def _named_ports(self, name: str, port: str) -> list[tuple[str, str]]:
         """Return the device and the port of each leg."""
@@ -104,13 +128,14 @@ class SheetEndReader:
 
 def legs(a: list[SheetEnd], z: list[SheetEnd]) -> list[tuple[SheetEnd, SheetEnd]]:
     """Pair the ports of a row's ends. The one port 7 of a splitter becomes 7/1, 7/2 and so on."""
+    if len(a) == 1 == len(z):
+        return [(a[0], z[0])]
     count = max(len(a), len(z))
-    if count > 1:
-        if 1 < min(len(a), len(z)) < count:
-            raise FabricError(f"end A has {len(a)} ports and end Z {len(z)}; give each leg a row")
-        a, z = (
-            end if len(end) > 1 else [leg_of(end[0], n + 1) for n in range(count)] for end in (a, z)
-        )
+    if 1 < min(len(a), len(z)) < count:
+        raise FabricError(f"end A has {len(a)} ports and end Z {len(z)}; give each leg a row")
+    a, z = (
+        end if len(end) > 1 else [leg_of(end[0], n + 1) for n in range(count)] for end in (a, z)
+    )
     return list(zip(a, z, strict=True))
 
 

@@ -12,7 +12,7 @@ _DevicePort = tuple[SurveyedDevice, str]
 
 def ports_in_run(text: str) -> list[str]:
     """Return the ports of a run such as '13 to 24'; empty for any other text."""
-    found = _RUN.fullmatch(text)
+    found = " " in text and _RUN.fullmatch(text)
     if not found:
         return []
     stem, first, last = found.groups()

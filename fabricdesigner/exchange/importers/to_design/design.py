@@ -198,7 +198,12 @@ def _with_waivers(design: Design, survey: Survey) -> Design:
     They are waived rather than hidden, so that the user can take each waiver back.
     """
     models = design.catalog.devices
-    unknown = {key for key, model in models.items() if not any(bank.modes for bank in model.banks)}
+    # These findings are about switches and NICs. A cable manager is no reason for an analysis.
+    unknown = {
+        key
+        for key, model in models.items()
+        if (model.kind == "switch" or model.nics) and not any(bank.modes for bank in model.banks)
+    }
     waivers = {
         finding.key: _WAIVER_NOTES[finding.rule]
         for finding in (analyze(design).errors if unknown else ())

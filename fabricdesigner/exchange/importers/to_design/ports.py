@@ -13,6 +13,8 @@ from fabricdesigner.exchange.port_names import ModelPort, PortNameIndex
 from fabricdesigner.model.ports import lane_mask
 
 ModePairs = list[tuple[CageMode, CageMode]]
+_PortChoices = dict[str, list[ModelPort]]  # what each of a device's port names can mean
+_CabledPorts = tuple[tuple[str, NetworkProtocol | None], ...]  # each name, with its link's protocol
 
 
 class PortResolver:
@@ -29,37 +31,52 @@ class PortResolver:
         catalog: Catalog,
     ) -> None:
         self._roles, self._known, self._catalog = roles, known, catalog
-        self._choices: dict[tuple[SurveyedDevice, str], list[ModelPort]] = {}
+        self._port_names = port_names
+        self._choices: dict[SurveyedDevice, _PortChoices] = {}
+        # Most devices are cabled like many others, so each of these is worked out once.
+        self._fitted: dict[tuple[str, bool, _CabledPorts], _PortChoices | str] = {}
+        self._best: dict[tuple[object, ...], tuple[int, int]] = {}
         # By device and cage: the mode, once a link has decided it.
         self._modes: dict[tuple[SurveyedDevice, str], CageMode | None] = {}
         self._cabled: dict[tuple[int, int, NetworkProtocol | None], ModePairs] = {}
         # By device: why it cannot be the model that the files name.
         self.incompatible: dict[SurveyedDevice, str] = {}
         for device, model in known.items():
-            if why := self._fit(device, model, port_names):
+            if why := self._fit(device, model):
                 self.incompatible[device] = why
 
     def protocol(self, link: SurveyedLink) -> NetworkProtocol | None:
         roles = self._roles
-        ends = ((link.a, link.a_port), (link.z, link.z_port))
-        protocols = (
-            roles.protocols.get(device) for device, port in ends if roles.forwards(device, port)
-        )
-        return next(filter(None, protocols), link.protocol)
+        for device, port in ((link.a, link.a_port), (link.z, link.z_port)):
+            if (protocol := roles.protocols.get(device)) and roles.forwards(device, port):
+                return protocol
+        return link.protocol
 
-    def _fit(self, device: SurveyedDevice, model: DeviceType, port_names: PortNameIndex) -> str:
+    def _fit(self, device: SurveyedDevice, model: DeviceType) -> str:
         """Record what each of a device's port names can mean; return why not, if one cannot."""
         ends = self._roles.ends[device]
-        whole = max(port_names[model.key, model.protocol, False].numbers.values(), default=0)
+        whole = max(self._port_names[model.key, model.protocol, False].numbers.values(), default=0)
         numbers = [int(one.port) for one in ends if one.port.isdecimal() and len(one.port) < 4]
         split = (
             model.protocol == "infiniband" and max([device.port_count - 1, *numbers]) > whole + 8
         )
-        cages: dict[str, dict[str, list[ModelPort]]] = defaultdict(dict)
-        for one in ends:
-            if not (ports := port_names[model.key, self.protocol(one.link), split].find(one.port)):
-                return f"has no port '{one.port}'"
-            cages[ports[0].cage][one.port] = [port for port in ports if port.cage == ports[0].cage]
+        cabled = tuple((one.port, self.protocol(one.link)) for one in ends)
+        if (key := (model.key, split, cabled)) not in self._fitted:
+            self._fitted[key] = self._choices_on(model, split, cabled)
+        if isinstance(choices := self._fitted[key], str):
+            return choices
+        self._choices[device] = choices
+        return ""
+
+    def _choices_on(
+        self, model: DeviceType, split: bool, cabled: _CabledPorts
+    ) -> _PortChoices | str:
+        """Return what each port name can mean on a model, or else why the names do not fit it."""
+        cages: dict[str, _PortChoices] = defaultdict(dict)
+        for name, protocol in cabled:
+            if not (ports := self._port_names[model.key, protocol, split].find(name)):
+                return f"has no port '{name}'"
+            cages[ports[0].cage][name] = [port for port in ports if port.cage == ports[0].cage]
         choices = {}
         for cage, named in cages.items():
             offered = model.cages[cage].bank.modes or (None,)
@@ -67,9 +84,8 @@ class PortResolver:
             if not modes:
                 return f"cannot run the ports {', '.join(named)} together"
             for name, ports in named.items():
-                choices[device, name] = [port for port in ports if port.mode in modes]
-        self._choices |= choices
-        return ""
+                choices[name] = [port for port in ports if port.mode in modes]
+        return choices
 
     def resolve(self, link: SurveyedLink) -> tuple[ModelPort, ModelPort, int]:
         """Choose both ports of a link, and return them with the link's speed.
@@ -77,11 +93,20 @@ class PortResolver:
         That is the stated speed if both ports offer it, and else the best speed that they share.
         """
         a, z = self._candidates(link.a, link.a_port), self._candidates(link.z, link.z_port)
-        cabled = self._pairings(link, a[0], z[0]) if len(a) * len(z) > 1 else []
+        one, other = self._best_pair(link, a, z) if len(a) * len(z) > 1 else (a[0], z[0])
+        self._modes[link.a, one.cage], self._modes[link.z, other.cage] = one.mode, other.mode
+        speeds = [port.mode.gbps for port in (one, other) if port.mode]
+        return one, other, min(speeds) if speeds else link.gbps
 
-        def rank(pair: tuple[ModelPort, ModelPort]) -> tuple[object, ...]:
-            modes = [port.mode for port in pair if port.mode]
-            both = (pair[0].mode, pair[1].mode)
+    def _best_pair(
+        self, link: SurveyedLink, a: list[ModelPort], z: list[ModelPort]
+    ) -> tuple[ModelPort, ModelPort]:
+        """Return the two ports whose modes suit each other and the link best."""
+        cabled = self._pairings(link, a[0], z[0])
+
+        def rank(places: tuple[int, int]) -> tuple[object, ...]:
+            both = (a[places[0]].mode, z[places[1]].mode)
+            modes = [mode for mode in both if mode]
             return (
                 len({mode.gbps for mode in modes}) > 1,
                 bool(link.gbps) and any(mode.gbps != link.gbps for mode in modes),
@@ -89,13 +114,16 @@ class PortResolver:
                 cabled.index(both) if both in cabled else len(cabled),
             )
 
-        one, other = min(product(a, z), key=rank) if len(a) * len(z) > 1 else (a[0], z[0])
-        self._modes[link.a, one.cage], self._modes[link.z, other.cage] = one.mode, other.mode
-        return one, other, min((p.mode.gbps for p in (one, other) if p.mode), default=link.gbps)
+        offered = [id(port.mode) for port in a + z]
+        key = (link.gbps, link.lanes, id(cabled) if cabled else 0, len(a), *offered)
+        if key not in self._best:
+            self._best[key] = min(product(range(len(a)), range(len(z))), key=rank)
+        at_a, at_z = self._best[key]
+        return a[at_a], z[at_z]
 
     def _candidates(self, device: SurveyedDevice, name: str) -> list[ModelPort]:
         """Return the ports that a name can still mean, given the mode that its cage has."""
-        ports = self._choices.get((device, name)) or [ModelPort(name, 0, None)]
+        ports = self._choices.get(device, {}).get(name) or [ModelPort(name, 0, None)]
         fixed = self._modes.get((device, ports[0].cage))
         return [port for port in ports if port.mode is fixed] if fixed else ports
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 import networkx as nx
@@ -80,7 +81,7 @@ class RoleGuesser:
         model = self._known.get(device)
         if model and port in model.cages:
             return model.cages[port].bank.forwards
-        return not _MANAGEMENT_PORT.match(port)
+        return not _is_for_management(port)
 
     def _find_switches(self) -> None:
         """Decide which devices are switches, using the most reliable evidence first."""
@@ -199,6 +200,11 @@ class RoleGuesser:
         use, rail = model.cages[cage].bank.use, model.rail_at(cage, lane)
         plane = (lane - model.nics[rail - 1].lane) // mode.lanes + 1 if rail and mode else 1
         return (use if use in NETWORKS else ""), plane
+
+
+@lru_cache(maxsize=4096)
+def _is_for_management(port: str) -> bool:
+    return bool(_MANAGEMENT_PORT.match(port))
 
 
 def _stated_plane(host: SurveyedDevice, port: str) -> int:
