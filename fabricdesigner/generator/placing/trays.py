@@ -21,6 +21,8 @@ _CLEARANCE_MM = 300  # from a wall or a column that a tray goes round
 _LONGEST_DETOUR_MM = 8000  # beyond this, a duct through the wall is better
 _OVER_RISERS_MM = 450  # from the middle of a row, so that a 300 mm tray ends at the rack's face
 _STUB_MM = 200  # either side of a rack that stands alone
+_PAST_ROW_MM = 150  # to the far edge of a 300 mm tray
+_FEW_ROWS_MM = 10_000  # a cross tray up to this long brings too few cables to crowd a row's tray
 _ROWS_FOR_A_DUCT = 4
 _NEIGHBOURS_MM = 12_000  # halls whose trays come this close are joined directly
 
@@ -77,7 +79,13 @@ def with_trays(design: Design, ways_m: Mapping[frozenset[str], float]) -> Design
         runs[hall] = had.get(hall, []) + new + joins
         added += new + joins
         ducts += through_walls
-    ducts += _between_halls(runs, set(had), ways_m)
+    for ways, stated_m in _between_halls(runs, set(had), ways_m):
+        for start, end in ways:
+            if len(ways) > 1:
+                start = _lead_out(added, start, end, solids)
+                end = _lead_out(added, end, start, solids)
+            length = round(1000 * stated_m) if stated_m else distance_mm(start, end)
+            ducts.append((start, end, max(length, 1)))
     height, trays = design.floor.tray_height_mm, dict(design.trays)
     made = [(run, None) for run in added] + [((*a, *z), length) for a, z, length in ducts]
     for key, (ends, length_mm) in enumerate(made, design.next_id):
@@ -286,9 +294,10 @@ def _between_halls(
     runs: dict[Hall | None, list[TrayRun]],
     joined: set[Hall | None],
     ways_m: Mapping[frozenset[str], float],
-) -> Iterator[_Duct]:
-    """Yield a duct for each stated way, and ducts that join neighbouring and remaining halls.
+) -> Iterator[tuple[list[tuple[Point, Point]], float | None]]:
+    """Yield the ends of the ducts between two halls, and their stated length if there is one.
 
+    Halls with a stated way are joined, then neighbouring halls, then those that remain.
     The halls in `joined` had trays before, and are left as they were with each other.
     """
     group = {hall: 0 if hall in joined else at for at, hall in enumerate(runs, 1)}
@@ -308,5 +317,29 @@ def _between_halls(
         # Large halls get several ducts, spread along the wall, for no one tray could feed them.
         ways = sorted({min(run.nearest(far) for far in runs[other]) for run in runs[one]})
         ways = sorted((way for way in ways if way[0] <= ways[0][0] + 1000), key=lambda way: way[1])
-        for gap_mm, start, end in ways if len(ways) > _ROWS_FOR_A_DUCT else [min(ways)]:
-            yield start, end, max(round(1000 * stated_m) if stated_m else gap_mm, 1)
+        chosen = ways if len(ways) > _ROWS_FOR_A_DUCT else [min(ways)]
+        yield [way[1:] for way in chosen], stated_m
+
+
+def _lead_out(runs: list[TrayRun], at: Point, to: Point, solids: list[Box]) -> Point:
+    """Lengthen a long cross tray past the last row to meet a duct, and return the duct's end.
+
+    A duct that ends on a junction joins the row's tray, and cables keep to a tray for as long as
+    that is no detour. So the cables of all the ducts in a wall would gather over that one row.
+    """
+    x, y = at
+    here = [
+        nth
+        for nth, (left, top, right, bottom) in enumerate(runs)
+        if left <= x <= right and top <= y <= bottom
+    ]
+    for nth in here[1:]:  # the duct joins the first as it is
+        start, end = runs[nth][:2], runs[nth][2:]
+        axis, sign = int(start[0] == end[0]), 1 if at == end else -1
+        ends_here = at in (start, end) and distance_mm(start, end) > _FEW_ROWS_MM
+        if ends_here and sign * (to[axis] - at[axis]) > 2 * _PAST_ROW_MM:
+            out = (x, y + sign * _PAST_ROW_MM) if axis else (x + sign * _PAST_ROW_MM, y)
+            if _is_clear(longer := TrayRun(*min(start, out), *max(end, out)), solids):
+                runs[nth] = longer
+                return out
+    return at

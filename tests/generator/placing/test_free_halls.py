@@ -10,6 +10,8 @@ from fabricdesigner.generator.update.apply import update
 from fabricdesigner.model.aisles import lines_of, open_spans, partner_of
 from fabricdesigner.model.edits.room import add_hall
 from fabricdesigner.model.room import Box, around, box_of, centre, footprint
+from fabricdesigner.model.trays import distance_mm, ends_of
+from fabricdesigner.routing.tray_graph import TrayGraph
 from fabricdesigner.storage.blueprints import changed
 from tests.generator.random_rooms import check_in_its_room
 from tests.helpers import cluster, named
@@ -53,6 +55,26 @@ def test_rows_keep_their_distance_from_a_door_and_trays_pass_a_wall():
     assert [
         one.rule for one in analyze(design).findings if one.rule.startswith(("no-", "tray"))
     ] == []
+
+
+def test_ducts_between_large_halls_go_on_in_the_cross_trays():
+    halls = ("hall.A={width_m=22, depth_m=17}", "hall.B={width_m=22, depth_m=17, x_m=0, y_m=19}")
+    design = cluster("dgx-h100", 960, "qm9700", *halls)
+    graph = TrayGraph(design, list(design.trays.values()))
+    across = [one.tray for one in graph.pieces if one.start[0] == one.end[0]]
+    ducts = [tray for tray in design.trays.values() if tray.length_mm]
+    assert all(duct.length_mm == distance_mm(*ends_of(duct)) for duct in ducts)
+    met = [
+        (end, tray)
+        for duct in ducts
+        for end in ends_of(duct)
+        for tray in across
+        if end in ends_of(tray)
+    ]
+    assert len(met) > 4
+    for end, tray in met:
+        assert graph.pieces[min(graph.within_reach(end))[1]].tray == tray
+    assert analyze(design).errors == []
 
 
 def test_growth_has_its_positions_and_fills_just_those(catalog):
