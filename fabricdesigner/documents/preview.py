@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from fabricdesigner.basics.notes import receiving_notes
-from fabricdesigner.basics.table import Column
+from fabricdesigner.basics.table import CellValue, Column, cell_text
 from fabricdesigner.basics.words import counted
 from fabricdesigner.documents.column_sets import tables_for
 from fabricdesigner.documents.drawings.drawing_set import sheet_picture, sheets_of
@@ -99,7 +99,6 @@ def _order_summary(handover: Handover) -> PreviewPages:
     return PreviewPages(["Suppliers and totals"], summary, lambda _: recorder.picture)
 
 
-def _order_cell(value: object, column: Column) -> str:
-    if isinstance(value, int | float):
-        return f"{value:,.2f}" if column.kind == "money" else f"{value:,g}"
-    return str(value or "")
+def _order_cell(value: CellValue, column: Column) -> str:
+    is_amount = column.kind == "money" and isinstance(value, int | float)
+    return f"{value:,.2f}" if is_amount else cell_text(value)

@@ -24,6 +24,7 @@ from fabricdesigner.model.room import (
     footprint,
     is_blocked,
     is_turned,
+    solid_boxes,
 )
 from fabricdesigner.model.trays import all_trays
 
@@ -100,11 +101,6 @@ def position_inks(design: Design) -> dict[int, Ink]:
     """Return the ink of each empty position, by its id."""
     blocked = blocked_positions(design)
     return {one.id: position_ink(one, one.id in blocked) for one in empty_positions(design)}
-
-
-def solid_boxes(design: Design) -> list[Box]:
-    """Return the walls and columns, which hide what is drawn in their place."""
-    return [box_of(one) for one in design.obstacles.values() if one.kind in ("wall", "column")]
 
 
 def position_plan(design: Design, position: Position) -> list[Shape]:

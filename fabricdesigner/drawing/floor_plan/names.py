@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from fabricdesigner.drawing.floor import FRONT_MM, NAME_MM, solid_boxes
+from fabricdesigner.drawing.floor import FRONT_MM, NAME_MM
 from fabricdesigner.drawing.names import Measure, rough_width, shared_start, wrapped
 from fabricdesigner.drawing.shapes import Ink, Text
 from fabricdesigner.model.aisles import lines_of
 from fabricdesigner.model.design import Design
 from fabricdesigner.model.objects.equipment import Rack
 from fabricdesigner.model.objects.floor import Position
-from fabricdesigner.model.room import Box, FloorIndex, around, footprint, is_turned
+from fabricdesigner.model.room import Box, FloorIndex, around, footprint, is_turned, solid_boxes
 
 LANE_MM = 70  # on each side of a row's centre line, kept free for the tray
 _MARGIN_MM = 25

@@ -13,7 +13,6 @@ from fabricdesigner.drawing.floor import (
     duct_plan,
     rect_of,
     room_plan,
-    solid_boxes,
     tray_box,
 )
 from fabricdesigner.drawing.floor_plan.aisles import aisle_plan
@@ -22,7 +21,7 @@ from fabricdesigner.drawing.names import rough_width
 from fabricdesigner.drawing.shapes import Ink, Line, Rect, Shape, ShapePoint, Text
 from fabricdesigner.model.aisles import without
 from fabricdesigner.model.objects.floor import Tray
-from fabricdesigner.model.room import Box
+from fabricdesigner.model.room import Box, solid_boxes
 from fabricdesigner.model.trays import Point
 
 _LINE_MM = 50
